@@ -1,0 +1,6 @@
+import type { ProviderCatalog } from "../rows";
+import { lingering } from "./lingering";
+import { overlaps } from "./overlaps";
+import { slots } from "./slots";
+
+export const aws: ProviderCatalog = { slots, overlaps, lingering };
