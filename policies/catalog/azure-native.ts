@@ -1,0 +1,3 @@
+import type { ProviderCatalog } from "./rows";
+
+export const azureNative: ProviderCatalog = { slots: [], overlaps: [], lingering: [] };

@@ -1,0 +1,3 @@
+import type { ProviderCatalog } from "./rows";
+
+export const github: ProviderCatalog = { slots: [], overlaps: [], lingering: [] };

@@ -1,0 +1,57 @@
+/**
+ * Kubernetes objects. Confirmed against the source of pulumi-kubernetes 4.32.
+ *
+ * From 4.29 a create fails when the object exists. Earlier versions, and `upsertExistingObjects`, take
+ * the object over instead. Delete goes by name in every version. Patch types are made to share an object.
+ */
+import { optional, type Part, type ProviderCatalog, type SlotRow } from "./rows";
+
+const object = (key: readonly Part[], kind: string, versions: readonly string[]): SlotRow => ({
+  types: versions.map((version) => `kubernetes:${version}:${kind}`),
+  holds: kind,
+  key,
+  scope: "account",
+  create: "refused",
+  delete: "wipes",
+  replacement: "unseen",
+});
+
+const namespaced = (kind: string, ...versions: string[]): SlotRow =>
+  object(["metadata.name", optional("metadata.namespace")], kind, versions);
+
+const clusterWide = (kind: string, ...versions: string[]): SlotRow => object(["metadata.name"], kind, versions);
+
+export const kubernetes: ProviderCatalog = {
+  slots: [
+    namespaced("ConfigMap", "core/v1"),
+    namespaced("LimitRange", "core/v1"),
+    namespaced("PersistentVolumeClaim", "core/v1"),
+    namespaced("Pod", "core/v1"),
+    namespaced("ResourceQuota", "core/v1"),
+    namespaced("Secret", "core/v1"),
+    namespaced("Service", "core/v1"),
+    namespaced("ServiceAccount", "core/v1"),
+    namespaced("DaemonSet", "apps/v1"),
+    namespaced("Deployment", "apps/v1"),
+    namespaced("StatefulSet", "apps/v1"),
+    namespaced("CronJob", "batch/v1"),
+    namespaced("HorizontalPodAutoscaler", "autoscaling/v2", "autoscaling/v1"),
+    namespaced("Ingress", "networking.k8s.io/v1"),
+    namespaced("NetworkPolicy", "networking.k8s.io/v1"),
+    namespaced("PodDisruptionBudget", "policy/v1"),
+    namespaced("Role", "rbac.authorization.k8s.io/v1"),
+    namespaced("RoleBinding", "rbac.authorization.k8s.io/v1"),
+    clusterWide("Namespace", "core/v1"),
+    clusterWide("PersistentVolume", "core/v1"),
+    clusterWide("ClusterRole", "rbac.authorization.k8s.io/v1"),
+    clusterWide("ClusterRoleBinding", "rbac.authorization.k8s.io/v1"),
+    clusterWide("CustomResourceDefinition", "apiextensions.k8s.io/v1"),
+    clusterWide("IngressClass", "networking.k8s.io/v1"),
+    clusterWide("MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1"),
+    clusterWide("ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1"),
+    clusterWide("PriorityClass", "scheduling.k8s.io/v1"),
+    clusterWide("StorageClass", "storage.k8s.io/v1"),
+  ],
+  overlaps: [],
+  lingering: [],
+};
