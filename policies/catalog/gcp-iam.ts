@@ -247,13 +247,15 @@ function guarded(family: string, path: string): Pick<SlotRow, "key" | "scope"> {
 function rowsOf(family: string, path: string): Pick<ProviderCatalog, "slots" | "overlaps"> {
   const object = guarded(family, path);
   const side = (type: string, ...parts: Part[]): Side => ({ types: gcpTokens(type), key: [...object.key, ...parts] });
+  // The bridge also deletes first when a program sets a `name`, which it could have generated.
+  const deletesFirst = (type: string): boolean => DELETES_FIRST.includes(type) || /\{name\*?\}$/.test(path);
   const slot = (holds: string, create: SlotRow["create"], writer: Side): SlotRow => ({
     ...object,
     ...writer,
     holds,
     create,
     delete: "wipes",
-    ...(writer.types.some((type) => DELETES_FIRST.includes(type)) && { replacement: "deletes-first" }),
+    ...(writer.types.some(deletesFirst) && { replacement: "deletes-first" }),
   });
   const [policy, binding, member] = [`${family}Policy`, `${family}Binding`, `${family}Member`];
   const audit = AUDIT_CONFIGS[family];

@@ -1,8 +1,8 @@
 /**
  * Kubernetes objects. Confirmed against the source of pulumi-kubernetes 4.32.
  *
- * From 4.29 a create fails when the object exists. Earlier versions, and `upsertExistingObjects`, take
- * the object over instead. Delete goes by name in every version. Patch types are made to share an object.
+ * Delete goes by name, whoever wrote the object last. Patch types are left out: they are made to share
+ * an object, and their delete gives up only their own fields.
  */
 import { optional, type Part, type ProviderCatalog, type SlotRow } from "./rows";
 
@@ -12,6 +12,8 @@ const object = (key: readonly Part[], kind: string, versions: readonly string[])
   key,
   scope: "account",
   create: "refused",
+  overwritesIf: { providerSetting: "upsertExistingObjects", providerBefore: "4.29.0" },
+  named: true,
   delete: "wipes",
   replacement: "unseen",
 });
