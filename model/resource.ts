@@ -1,0 +1,104 @@
+import { memoized } from "./collections";
+import { text, type Properties } from "./value";
+
+export interface Provider {
+  readonly urn: string;
+  readonly config: Properties;
+}
+
+export interface Resource {
+  readonly urn: string;
+  readonly type: string;
+  /** The logical name. */
+  readonly name: string;
+  readonly inputs: Properties;
+  /** Empty until the resource's step has run or been previewed, and so are its dependencies. */
+  readonly outputs: Properties;
+  /** Components and providers have none. */
+  readonly provider: Provider | undefined;
+  /** URNs, those of stack references and other reads included. */
+  readonly dependencies: readonly string[];
+  readonly propertyDependencies: Readonly<Record<string, readonly string[] | null | undefined>>;
+  readonly aliases: readonly string[];
+  readonly ignoreChanges: readonly string[];
+  readonly additionalSecretOutputs: readonly string[];
+  readonly deleteBeforeReplace?: boolean;
+  /** Present on a resource that comes from state. */
+  readonly record?: StateRecord;
+}
+
+/** What only state knows about a resource. The engine sends none of it to a policy. */
+export interface StateRecord {
+  readonly id?: string;
+  readonly created?: string;
+  readonly modified?: string;
+  readonly sourcePosition?: string;
+  /** Read, not managed. */
+  readonly external?: boolean;
+  /** Left over from a replacement, and due to be deleted. */
+  readonly delete?: boolean;
+  readonly retainOnDelete?: boolean;
+  readonly deletedWith?: string;
+  readonly replaceOnChanges?: readonly string[];
+  readonly replaceWith?: readonly string[];
+  readonly replacementTrigger?: unknown;
+  readonly taint?: boolean;
+  readonly pendingReplacement?: boolean;
+  readonly initErrors?: readonly string[];
+  readonly refreshBeforeUpdate?: boolean;
+  readonly viewOf?: string;
+}
+
+export interface Deployed extends Resource {
+  readonly record: StateRecord;
+}
+
+export const ROOT_STACK = "pulumi:pulumi:Stack";
+export const STACK_REFERENCE = "pulumi:pulumi:StackReference";
+
+export interface UrnParts {
+  readonly stack: string;
+  readonly project: string;
+  readonly type: string;
+  readonly name: string;
+}
+
+export function parseUrn(urn: string): UrnParts {
+  const [stack = "", project = "", types = "", ...name] = urn.slice("urn:pulumi:".length).split("::");
+  return { stack, project, type: types.slice(types.lastIndexOf("$") + 1), name: name.join("::") };
+}
+
+/** "aws" for "aws:s3/bucket:Bucket". */
+export function packageOf(type: string): string {
+  return type.slice(0, type.indexOf(":"));
+}
+
+/** The cloud's id. A resource that the preview has yet to create has none. */
+export function idOf(resource: Resource): string | undefined {
+  const id = resource.record?.id ?? text(resource.outputs.id);
+  return id === "" ? undefined : id;
+}
+
+/** The URNs that one top-level input was computed from. */
+export function sourcesOf(resource: Resource, input: string): readonly string[] {
+  return (Object.hasOwn(resource.propertyDependencies, input) ? resource.propertyDependencies[input] : null) ?? [];
+}
+
+/** Whether an option such as `ignoreChanges` or `replaceOnChanges` covers a whole top-level input. */
+export function covers(paths: readonly string[] | undefined, input: string): boolean {
+  const spellings = ["*", input, `["${input}"]`, `${input}[*]`, `${input}.*`];
+  return paths?.some((path) => spellings.includes(path)) ?? false;
+}
+
+/** Sorts by URN, so that nothing depends on the order in which the engine sent resources. */
+export function byUrn(left: Resource, right: Resource): number {
+  return left.urn < right.urn ? -1 : Number(left.urn > right.urn);
+}
+
+/** A provider resource as its own resources see it. */
+export const asProvider = memoized(({ urn, inputs }: Resource): Provider => ({ urn, config: inputs }));
+
+/** Whether a preview shows the resource as new or replaced. With no outputs at all, the provider was not asked. */
+export function isAboutToBeCreated(resource: Resource): boolean {
+  return idOf(resource) === undefined && Object.keys(resource.outputs).length > 0;
+}
