@@ -67,6 +67,14 @@ export interface SlotRow {
    * its key spells out in full.
    */
   readonly create: "overwrites" | "refused" | "repeats";
+  /** Any of these makes a create that is "refused" overwrite instead. */
+  readonly overwritesIf?: {
+    readonly input?: string;
+    readonly providerSetting?: string;
+    readonly providerBefore?: string;
+  };
+  /** The key holds a name that the program picks, so other programs do not write the slot by accident. */
+  readonly named?: true;
   /** What delete does to the slot, whoever wrote it last. */
   readonly delete: "wipes" | "nothing" | { readonly wipesIf: Condition } | { readonly wipesUnless: Condition };
   /** The row applies only to resources that meet this. */

@@ -32,7 +32,11 @@ const dnsPart = (type: string, holds: string): OverlapRow => ({
 
 export const tailscale: ProviderCatalog = {
   slots: [
-    ofTailnet("Acl", "tailnet policy file", { wipesIf: { resetAclOnDestroy: [true] } }),
+    {
+      ...ofTailnet("Acl", "policy file", { wipesIf: { resetAclOnDestroy: [true] } }),
+      create: "refused",
+      overwritesIf: { input: "overwriteExistingContent" },
+    },
     ofTailnet("Contacts", "tailnet contacts", "nothing"),
     ofTailnet("DnsConfiguration", "DNS configuration", "wipes"),
     ofTailnet("DnsNameservers", "DNS nameservers", "wipes"),

@@ -1,0 +1,35 @@
+import { checkIncomplete } from "./check-incomplete";
+import { deleteWipesSurvivor } from "./delete-wipes-survivor";
+import { inlineAndStandalone } from "./inline-and-standalone";
+import { phantomDiff } from "./phantom-diff";
+import type { Policy } from "./policy";
+import { removedRuleStaysLive } from "./removed-rule-stays-live";
+import { restApiBodyWipesChildren } from "./rest-api-body-wipes-children";
+import { restApiBodyWipesPolicy } from "./rest-api-body-wipes-policy";
+import { restApiMergeKeepsRoutes } from "./rest-api-merge-keeps-routes";
+import { restApiPolicyUnprotected } from "./rest-api-policy-unprotected";
+import { restApiStageNotRedeployed } from "./rest-api-stage-not-redeployed";
+import { secretInPlainField } from "./secret-in-plain-field";
+import { secretLeakedAsPlaintext } from "./secret-leaked-as-plaintext";
+import { singletonConflict } from "./singleton-conflict";
+import { singletonResource } from "./singleton-resource";
+import { stackOutputTainted } from "./stack-output-tainted";
+
+/** They run in this order, and check-incomplete must be last. */
+export const policies: readonly Policy[] = [
+  restApiBodyWipesPolicy,
+  restApiBodyWipesChildren,
+  restApiMergeKeepsRoutes,
+  restApiPolicyUnprotected,
+  restApiStageNotRedeployed,
+  stackOutputTainted,
+  secretInPlainField,
+  secretLeakedAsPlaintext,
+  singletonResource,
+  singletonConflict,
+  deleteWipesSurvivor,
+  inlineAndStandalone,
+  removedRuleStaysLive,
+  phantomDiff,
+  checkIncomplete,
+];

@@ -1,0 +1,61 @@
+import type { Resource } from "../model/resource";
+import type { Resources } from "../model/resources";
+import * as kinds from "./catalog/aws/kinds";
+import { tokens } from "./catalog/aws/tokens";
+import { ref } from "./catalog/rows";
+import type { Policy } from "./policy";
+import {
+  DO_NOT_MERGE,
+  HTTP_API,
+  IMPORT_INPUTS,
+  lastingChildren,
+  overwritesOnImport,
+  reimportOf,
+  REPLACE_ON_CHANGES,
+  REST_API,
+} from "./shared/api-gateway";
+import { childrenBy } from "./shared/places";
+import { code, listOf, named, names, RESTORE } from "./shared/words";
+
+const restChildren = childrenBy(
+  tokens("apigateway.Resource", "apigateway.Method", "apigateway.Integration", "apigateway.Response"),
+  ref(kinds.REST_API, "restApi", "restApiId"),
+);
+const httpChildren = childrenBy(tokens("apigatewayv2.Route", "apigatewayv2.Integration"), ref(kinds.HTTP_API, "apiId"));
+
+const childrenOn = (resources: Resources, api: Resource): Resource[] =>
+  (api.type === REST_API ? restChildren : httpChildren)(resources, api);
+
+export const restApiBodyWipesChildren: Policy = {
+  name: "rest-api-body-wipes-children",
+  description: "Editing an API's body deletes the routes and integrations that are managed separately.",
+  level: "mandatory",
+  severity: "high",
+  remediationSteps: "Describe them in the body, or replace the API on every edit with `replaceOnChanges`.",
+  needsPlan: true,
+  types: [REST_API, HTTP_API],
+  clearedByPreview: IMPORT_INPUTS,
+  async checkResource(api, { stack }) {
+    const mayHaveChildren = stack.phase === "before" || childrenOn(stack.resources, api).length > 0;
+    const reimport = mayHaveChildren && overwritesOnImport(api) ? await reimportOf(api, stack) : undefined;
+    const related = reimport ? await lastingChildren(childrenOn, reimport, stack) : [];
+    if (!reimport || related.length === 0) return [];
+    const changed = listOf(reimport.changed, code);
+    if (stack.phase === "after") {
+      const loss = `This update changed ${changed} of ${named(api)} in place, and AWS has deleted ${names(related)}. State still lists them.`;
+      return [{ resource: api, related, loss, fixes: [RESTORE] }];
+    }
+    return [
+      {
+        resource: api,
+        related,
+        loss: `Changing ${changed} overwrites ${named(api)} in place, and AWS then deletes ${names(related)}. State keeps them, so no later update brings them back.`,
+        fixes: [
+          "Describe them in the body, and remove them from the program and, with `pulumi state delete`, from state.",
+          REPLACE_ON_CHANGES,
+        ],
+        note: api.type === REST_API ? DO_NOT_MERGE : undefined,
+      },
+    ];
+  },
+};

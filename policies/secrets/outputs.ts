@@ -1,0 +1,64 @@
+import { memoized, unique } from "../../model/collections";
+import type { Stack } from "../../model/stack";
+import { hasSecret, pathText } from "../../model/value";
+import { code } from "../shared/words";
+import { Finder } from "./finder";
+import { referencesOf, type Reference } from "./references";
+import { eachClearText, leavesOf, namesCredential, SHORTEST_SECRET, type Leaf } from "./strings";
+
+/** One value among the outputs of a referenced stack. */
+export interface Output extends Leaf {
+  readonly reference: Reference;
+  /** "unsure" is a member of a secret object, which may be as harmless as a user name. */
+  readonly nature: "plain" | "secret" | "unsure";
+}
+
+/** The keys inside a secret object are secret too, so the path stops at the output. */
+export function outputText({ path, mark, reference }: Output): string {
+  return `output ${code(pathText(mark === "shared" ? path.slice(0, 1) : path))} of ${reference.title}`;
+}
+
+/** Whether reading the output by name, with `getOutput`, still gives a marked value. */
+export function hasSecretNeighbour({ path, reference }: Output): boolean {
+  return hasSecret(reference.outputs?.[String(path[0])]);
+}
+
+/** The marked values that the referenced stacks themselves hold in the clear, and so were only tainted there. */
+async function tainted(marked: readonly Leaf[], references: readonly Reference[]): Promise<Set<string>> {
+  const candidates = marked.filter(({ path }) => !namesCredential(path.at(-1)));
+  const values = new Set(candidates.map(({ value }) => value));
+  const finder = await Finder.of(candidates.filter(({ value }) => value.length >= SHORTEST_SECRET));
+  const clear = new Set<string>();
+  const note = (text: string): void => {
+    if (values.has(text)) clear.add(text);
+    for (const { item } of finder.find(text)) clear.add(item.value);
+  };
+  if (values.size === 0) return clear;
+  for (const { outputs } of references) eachClearText(outputs, note);
+  for (const { inputs, outputs, record } of unique(references.map(({ state }) => state)).flatMap(
+    (state) => state?.entries ?? [],
+  )) {
+    eachClearText([inputs, outputs, record.id ?? null], note);
+  }
+  return clear;
+}
+
+export const outputsOf = memoized(async (stack: Stack): Promise<readonly Output[]> => {
+  const references = [...(await referencesOf(stack)).values()];
+  const leaves = references.flatMap((reference) => leavesOf(reference.outputs).map((leaf) => ({ ...leaf, reference })));
+  const clear = await tainted(
+    leaves.filter(({ mark }) => mark !== "none"),
+    references,
+  );
+  return leaves.map((leaf): Output => {
+    const isCredential = namesCredential(leaf.path.at(-1));
+    if (leaf.mark === "none" || (clear.has(leaf.value) && !isCredential)) return { ...leaf, nature: "plain" };
+    return { ...leaf, nature: leaf.mark === "own" || isCredential ? "secret" : "unsure" };
+  });
+});
+
+/** Finds the referenced secrets that are certain enough to block a deployment. */
+export const trueSecretsOf = memoized(async (stack: Stack): Promise<Finder<Output>> => {
+  const outputs = await outputsOf(stack);
+  return Finder.of(outputs.filter(({ nature, value }) => nature === "secret" && value.length >= SHORTEST_SECRET));
+});

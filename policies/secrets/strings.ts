@@ -1,0 +1,49 @@
+import { Secret, walk, type Path, type Value } from "../../model/value";
+
+export interface Leaf {
+  readonly path: Path;
+  readonly value: string;
+  /** "own" is a mark on this very string, "shared" one on an object or list around it. */
+  readonly mark: "none" | "own" | "shared";
+}
+
+/** Every string and number under `root`. */
+export function leavesOf(root: Value | undefined): Leaf[] {
+  const leaves: Leaf[] = [];
+  const gather = (start: Value | undefined, prefix: Path, marked: boolean): void => {
+    walk(start, (value, path) => {
+      if (value instanceof Secret) gather(value.value, [...prefix, ...path], true);
+      else if (typeof value === "string" || typeof value === "number") {
+        const mark = marked ? (path.length === 0 ? "own" : "shared") : "none";
+        leaves.push({ path: [...prefix, ...path], value: String(value), mark });
+      }
+      return !(value instanceof Secret);
+    });
+  };
+  gather(root, [], false);
+  return leaves;
+}
+
+/** Calls `visit` with each string and key that Pulumi writes in the clear. A key comes with the path of its object. */
+export function eachClearText(root: Value | undefined, visit: (text: string, path: Path) => void): void {
+  walk(root, (value, path) => {
+    const key = path.at(-1);
+    if (typeof key === "string" && key.length >= SHORTEST_SECRET) visit(key, path.slice(0, -1));
+    if (typeof value === "string") visit(value, path);
+    return !(value instanceof Secret);
+  });
+}
+
+/** A shorter secret could turn up by chance, and a false match would block a deployment. */
+export const SHORTEST_SECRET = 12;
+
+const CREDENTIAL =
+  /pass(word|phrase|wd)|secret|token|credential|(private|api|access|signing).?key|connection.?string|kubeconfig/i;
+const ABOUT_A_CREDENTIAL = /(name|id|arn|url|uri|endpoint|path|type|version|ref|length|user)s?$/i;
+
+/** Whether a key says that its value is a credential, and not just the name or address of one. */
+export function namesCredential(key: string | number | undefined): boolean {
+  return typeof key === "string" && CREDENTIAL.test(key) && !ABOUT_A_CREDENTIAL.test(key);
+}
+
+export const startsWith = (path: Path, prefix: Path): boolean => prefix.every((key, index) => path[index] === key);

@@ -1,0 +1,48 @@
+import { differs } from "../../model/compare";
+import { covers, isAboutToBeCreated, type Deployed, type Resource } from "../../model/resource";
+import type { Stack } from "../../model/stack";
+import { isSet, text } from "../../model/value";
+
+export const REST_API = "aws:apigateway/restApi:RestApi";
+export const HTTP_API = "aws:apigatewayv2/api:Api";
+
+/** A change to one of these makes the provider import the body again. */
+export const IMPORT_INPUTS = ["body", "parameters"] as const;
+
+export const REPLACE_ON_CHANGES =
+  'Add "body" to the `replaceOnChanges` option of the API. Its id and URL then change with every edit.';
+export const DO_NOT_MERGE = 'Do not switch to `putRestApiMode` "merge": removed routes would stay live.';
+
+export const isMerged = (api: Resource): boolean => text(api.inputs.putRestApiMode) === "merge";
+
+/** Whether importing this API's body clears all that the body leaves out. */
+export const overwritesOnImport = (api: Resource): boolean => isSet(api.inputs.body) && !isMerged(api);
+
+export interface Reimport {
+  readonly deployed: Deployed;
+  /** Which of the import inputs change. */
+  readonly changed: readonly string[];
+}
+
+/** The import that this deployment sends to an API that it keeps. An unknown body counts as changed. */
+export async function reimportOf(api: Resource, stack: Stack): Promise<Reimport | undefined> {
+  if (!isSet(api.inputs.body) || isAboutToBeCreated(api)) return undefined;
+  const deployed = await stack.deployed(api, ...IMPORT_INPUTS);
+  if (!deployed) return undefined;
+  const changed = IMPORT_INPUTS.filter((input) => differs(deployed.inputs[input] ?? {}, api.inputs[input] ?? {}));
+  const replaced =
+    stack.phase === "before"
+      ? changed.some((input) => covers(deployed.record.replaceOnChanges, input))
+      : await stack.replaces(api);
+  return changed.length > 0 && !replaced ? { deployed, changed } : undefined;
+}
+
+/** The children that are on the API before this deployment and, as far as can be seen, stay in the program. */
+export async function lastingChildren(
+  childrenOn: (resources: Stack["resources"], api: Resource) => Resource[],
+  { deployed }: Reimport,
+  stack: Stack,
+): Promise<Resource[]> {
+  const children = childrenOn(await stack.surroundings.state(), deployed);
+  return stack.phase === "before" ? children : children.flatMap((child) => stack.successor(child) ?? []);
+}

@@ -1,0 +1,65 @@
+import { memoized } from "../../model/collections";
+import type { Resource } from "../../model/resource";
+import type { Resources } from "../../model/resources";
+import { at, elements, fingerprint, hasUnknown, isList, isSet, text, unmarked, type Value } from "../../model/value";
+import type { OverlapRow, Side } from "../catalog/rows";
+import { PlaceIndex, type Placed } from "./place-index";
+import { meets, placesIn, type Place, type Places } from "./places";
+import { isWritten, slotRowOf } from "./slots";
+
+export function placeOn(side: Side, resource: Resource, places: Places): Place | undefined {
+  if (!isWritten(resource) || !meets(resource.inputs, side.when)) return undefined;
+  return places.of(resource, side.key, slotRowOf(resource)?.scope);
+}
+
+const indexes = memoized((resources: Resources) =>
+  memoized((side: Side) => {
+    const placed = resources.ofType(...side.types).flatMap((resource): Placed[] => {
+      const place = placeOn(side, resource, placesIn(resources));
+      return place ? [{ resource, place }] : [];
+    });
+    return new PlaceIndex(placed);
+  }),
+);
+
+const resourcesIn = memoized((placed: readonly Placed[]) => placed.map(({ resource }) => resource));
+
+/** The resources on one side of an overlap that write to `place`, sorted by URN. */
+export function writersAt(resources: Resources, side: Side, place: Place | undefined): readonly Resource[] {
+  return place ? resourcesIn(indexes(resources)(side).at(place)) : [];
+}
+
+/** Whether an input claims what it holds. Left out, it manages nothing. */
+export function isManaging(value: Value | undefined, emptyIsUnmanaged = false): boolean {
+  const plain = unmarked(value);
+  return isSet(plain) && !(emptyIsUnmanaged && isList(plain) && plain.length === 0);
+}
+
+export function managesList({ list }: OverlapRow, resource: Resource): boolean {
+  return list.input === undefined || isManaging(at(resource.inputs, list.input), list.emptyIsUnmanaged);
+}
+
+const spellings = (value: Value | undefined): string[] =>
+  elements(value)
+    .filter((element) => element !== false)
+    .map((element) => text(element) ?? fingerprint(element));
+
+/** Whether one element of a list is the very entry that `member` manages. */
+export function isEntryOf({ match }: OverlapRow, element: Value, member: Resource): boolean {
+  if (typeof match !== "object") return match === "whole";
+  const comparisons = Object.entries(match).flatMap(([property, path]) => {
+    // Some lists name their members by an id, which is an output.
+    const own = at(member.inputs, property) ?? (path === "" ? at(member.outputs, property) : undefined);
+    const listed = spellings(at(element, path));
+    return spellings(own).map((value) => !hasUnknown(own) && listed.includes(value));
+  });
+  return comparisons.length > 0 && comparisons.every(Boolean);
+}
+
+/** Whether the list of `owner` names `member`, or `undefined` if that cannot be told. */
+export function isListed(row: OverlapRow, owner: Resource, member: Resource): boolean | undefined {
+  if (row.match === undefined || row.list.input === undefined) return undefined;
+  const list = at(owner.inputs, row.list.input);
+  if (elements(list).some((element) => isEntryOf(row, element, member))) return true;
+  return hasUnknown(list) ? undefined : false;
+}

@@ -1,0 +1,203 @@
+import { entry, groupBy, memoized } from "../../model/collections";
+import { packageOf, sourcesOf, type Resource } from "../../model/resource";
+import type { Resources } from "../../model/resources";
+import {
+  at,
+  fingerprint,
+  hasSealed,
+  hasSecret,
+  hasUnknown,
+  isSet,
+  text,
+  unmarked,
+  type Value,
+} from "../../model/value";
+import type { Condition, InputPart, Kind, Part, Scope } from "../catalog/rows";
+import { accountOf, originOf, type AccountOf } from "./accounts";
+
+/** Where in the cloud a resource writes. */
+export interface Place {
+  /** Equal for one place, however it was named. It may hold a secret: never print it. */
+  readonly id: string;
+  /** The account and region that an ARN or URL spelt out. Places that disagree here are different. */
+  readonly stated: string | undefined;
+  /** The parts of the key, fit to print. Absent if one is secret or unknown. */
+  readonly label: string | undefined;
+  readonly parent?: Parent | undefined;
+}
+
+export interface Parent {
+  readonly kind: Kind;
+  readonly label: string | undefined;
+  /** The resource of this stack that creates it. */
+  readonly resource?: Resource;
+  /** Also true when some other resource of this stack supplies its name. */
+  readonly managed: boolean;
+}
+
+/** Providers fill these from their own configuration when a resource leaves them out. */
+const PROVIDER_DEFAULTS: Readonly<Record<string, string>> = {
+  project: "project",
+  region: "region",
+  location: "region",
+  zone: "zone",
+  "metadata.namespace": "namespace",
+};
+
+const topInput = (path: string): string => path.split(".", 1).join();
+
+export function meets(holder: Value | undefined, condition: Condition | undefined): boolean {
+  return Object.entries(condition ?? {}).every(([input, values]) =>
+    values.some((value) => value === unmarked(at(holder, input))),
+  );
+}
+
+const agree = (left: Place, right: Place): boolean =>
+  left.stated === undefined || right.stated === undefined || left.stated === right.stated;
+
+/** Works out the places that the resources of one plan or one state write to. */
+export class Places {
+  /** Whether some key could not be read because it is encrypted. */
+  metSealedKey = false;
+  readonly #objects = new Map<Kind, Map<string, { resource: Resource; place: Place }>>();
+
+  constructor(
+    readonly resources: Resources,
+    private readonly account: AccountOf = accountOf,
+  ) {}
+
+  /** `undefined` where the key is incomplete, or not known well enough to compare. */
+  of(resource: Resource, key: readonly Part[], scope?: Scope): Place | undefined {
+    const parts: Place[] = [];
+    for (const part of key) {
+      const place = this.#part(resource, typeof part === "string" ? { inputs: [part] } : part);
+      if (!place) return undefined;
+      parts.push(place);
+    }
+    const anchor = parts.find((part) => part.parent);
+    const labels = parts.map((part) => part.label);
+    return {
+      id: JSON.stringify([anchor ? "" : this.#scope(resource, scope ?? "account"), ...parts.map((part) => part.id)]),
+      stated: anchor?.stated,
+      label: labels.includes(undefined) ? undefined : labels.filter(Boolean).join("/"),
+      parent: anchor?.parent,
+    };
+  }
+
+  #part(resource: Resource, part: Exclude<Part, string>): Place | undefined {
+    if ("self" in part) return this.#object(resource, part.self);
+    const input = part.inputs.find((path) => isSet(at(resource.inputs, path))) ?? part.inputs[0] ?? "";
+    const value = this.#setting(resource, input) ?? part.fallback;
+    if (value === undefined) return undefined;
+    if (part.kind) return this.#reference(resource, part.kind, input, value);
+    if (!this.#isKnown(value)) return undefined;
+    return {
+      id: fingerprint(value),
+      stated: undefined,
+      label: hasSecret(value) ? undefined : (text(value) ?? fingerprint(value)),
+    };
+  }
+
+  #reference(resource: Resource, kind: Kind, input: string, value: Value): Place | undefined {
+    const sources = sourcesOf(resource, topInput(input)).flatMap((urn) => this.resources.get(urn) ?? []);
+    const candidates = sources.filter(({ type }) =>
+      kind.types.length > 0 ? kind.types.includes(type) : packageOf(type) === packageOf(resource.type),
+    );
+    const only = candidates.length === 1 ? candidates[0] : undefined;
+    const name = text(value);
+    if (!only) this.metSealedKey ||= hasSealed(value);
+    if (name === undefined) return only && this.#object(only, kind);
+
+    const named = this.#named(resource, kind, name, hasSecret(value));
+    // A dependency settles it even where the two sides' providers leave the account open.
+    const isOnly = only && this.#namesOf(only, kind).some((own) => own.short === named.short && agree(own, named));
+    const found = this.#objectsOf(kind).get(named.id);
+    const object = isOnly ? only : found && agree(found.place, named) ? found.resource : undefined;
+    if (object) return this.#object(object, kind);
+    return { ...named, parent: { kind, label: named.label, managed: sources.length > 0 } };
+  }
+
+  /** An object of this stack goes by the first name that is known, so that it is the same in plan and state. */
+  #object(resource: Resource, kind: Kind): Place {
+    const names = this.#namesOf(resource, kind);
+    const label = names[0]?.label;
+    const stated = names.find((name) => name.stated)?.stated;
+    return { id: names[0]?.id ?? resource.urn, stated, label, parent: { kind, label, resource, managed: true } };
+  }
+
+  readonly #namesByKind = memoized((kind: Kind) =>
+    memoized((resource: Resource) =>
+      kind.names.flatMap((property) => {
+        const value = [at(resource.inputs, property), at(resource.outputs, property)].find(text);
+        return value ? this.#named(resource, kind, text(value) ?? "", hasSecret(value)) : [];
+      }),
+    ),
+  );
+
+  #namesOf(resource: Resource, kind: Kind): (Place & { short: string })[] {
+    return this.#namesByKind(kind)(resource);
+  }
+
+  #objectsOf(kind: Kind): Map<string, { resource: Resource; place: Place }> {
+    return entry(this.#objects, kind, () => {
+      const objects = this.resources.ofType(...kind.types).flatMap((resource) => {
+        const object = { resource, place: this.#object(resource, kind) };
+        return this.#namesOf(resource, kind).map(({ id }) => [id, object] as const);
+      });
+      return new Map(objects);
+    });
+  }
+
+  /** The place of the object that `holder` calls `name`, in short or long form. */
+  #named(holder: Resource, kind: Kind, name: string, secret: boolean): Place & { short: string } {
+    const groups = kind.forms?.map((form) => form.exec(name)?.groups).find(Boolean) ?? {};
+    const label = groups.name ?? name;
+    const within = (kind.within ?? []).map((input) => groups[input] ?? this.#settingText(holder, input));
+    const scope = this.#scope(holder, kind.scope, groups);
+    // An empty name is a default that only the provider's credentials settle.
+    const id = JSON.stringify([label === "" ? this.account(holder) : scope, ...within, label]);
+    return {
+      id: kind.ignoresCase ? id.toLowerCase() : id,
+      short: kind.ignoresCase ? label.toLowerCase() : label,
+      stated: groups.account && `${groups.account} ${groups.region ?? ""}`,
+      label: secret ? undefined : label,
+    };
+  }
+
+  /** A GCP path overrides the provider's project and region. An ARN does not, and goes into `stated`. */
+  #scope(resource: Resource, scope: Scope, groups: Partial<Record<string, string>> = {}): string {
+    if (scope === "global") return "";
+    const account = groups.project ?? this.account(resource);
+    if (scope === "account") return account;
+    return `${account} ${(groups.project && groups.region) ?? this.#settingText(resource, "region")}`;
+  }
+
+  #setting(resource: Resource, input: string): Value | undefined {
+    const setting = PROVIDER_DEFAULTS[input];
+    return [at(resource.inputs, input), setting && resource.provider?.config[setting]].find(isSet);
+  }
+
+  #settingText(resource: Resource, input: string): string {
+    const value = this.#setting(resource, input) ?? "";
+    return this.#isKnown(value) ? (text(value) ?? fingerprint(value)) : originOf(resource, input);
+  }
+
+  #isKnown(value: Value): boolean {
+    const sealed = hasSealed(value);
+    this.metSealedKey ||= sealed;
+    return !sealed && !hasUnknown(value);
+  }
+}
+
+export const placesIn = memoized((resources: Resources) => new Places(resources));
+
+/** The resources of `types` whose `part` names `parent`. */
+export const childrenBy = (
+  types: readonly string[],
+  part: InputPart,
+): ((resources: Resources, parent: Resource) => Resource[]) => {
+  const index = memoized((resources: Resources) =>
+    groupBy(resources.ofType(...types), (child) => placesIn(resources).of(child, [part])?.parent?.resource?.urn),
+  );
+  return (resources, parent) => index(resources).get(parent.urn) ?? [];
+};

@@ -1,0 +1,75 @@
+import { groupBy, memoized } from "../../model/collections";
+import type { Resource } from "../../model/resource";
+import type { Resources } from "../../model/resources";
+import { unmarked } from "../../model/value";
+import { slotRowsOf } from "../catalog";
+import type { SlotRow } from "../catalog/rows";
+import { providerIsBefore, providerRowOf } from "./accounts";
+import { PlaceIndex, type Placed } from "./place-index";
+import { meets, placesIn, type Places } from "./places";
+import { named } from "./words";
+
+/** A resource, and the slot that it writes. */
+export interface Holder extends Placed {
+  readonly row: SlotRow;
+}
+
+/** A create that `--target` leaves out arrives with no inputs, and writes nothing. */
+export const isWritten = (resource: Resource): boolean =>
+  resource.record !== undefined || Object.keys(resource.inputs).length > 0;
+
+export function slotRowOf(resource: Resource): SlotRow | undefined {
+  return slotRowsOf(resource.type).find((row) => meets(resource.inputs, row.when));
+}
+
+export function holderOf(resource: Resource, places: Places): Holder | undefined {
+  const row = slotRowOf(resource);
+  const place = row && isWritten(resource) ? places.of(resource, row.key, row.scope) : undefined;
+  return row && place && { resource, row, place };
+}
+
+/** Sorted by URN. */
+export function holdersIn(places: Places): Holder[] {
+  const { resources } = places;
+  const types = resources.types.filter((type) => slotRowsOf(type).length > 0);
+  return resources.ofType(...types).flatMap((resource) => holderOf(resource, places) ?? []);
+}
+
+export const holdersOf = memoized((resources: Resources) => holdersIn(placesIn(resources)));
+
+export function indexHolders<T extends Holder>(holders: readonly T[]): Map<SlotRow, PlaceIndex<T>> {
+  const byRow = groupBy(holders, (holder) => holder.row);
+  return new Map([...byRow].map(([row, group]) => [row, new PlaceIndex(group)]));
+}
+
+export const slotsOf = memoized((resources: Resources) => indexHolders(holdersOf(resources)));
+
+/** What creating this resource does when its slot is taken. */
+export function secondCreate({ resource, row }: Holder): SlotRow["create"] {
+  const { input, providerSetting, providerBefore } = row.overwritesIf ?? {};
+  const switches = [input && resource.inputs[input], providerSetting && resource.provider?.config[providerSetting]];
+  const overwrites =
+    // A provider's settings may arrive as text.
+    switches.map(unmarked).some((value) => value === true || value === "true") ||
+    (providerBefore !== undefined && providerIsBefore(resource, providerBefore));
+  return overwrites ? "overwrites" : row.create;
+}
+
+export function deleteWipes(resource: Resource, { delete: effect }: SlotRow): boolean {
+  if (typeof effect === "string") return effect === "wipes";
+  // A provider-wide default, such as GCP's `deletionPolicy`, shows only in outputs.
+  const settings = { ...resource.outputs, ...resource.inputs };
+  return "wipesIf" in effect ? meets(settings, effect.wipesIf) : !meets(settings, effect.wipesUnless);
+}
+
+/** `the bucket policy of Bucket "logs"` */
+export function slotText({ resource, row, place }: Holder): string {
+  const { parent, label } = place;
+  const detail = label?.slice(parent?.label?.length ?? 0).replace(/^\//, "");
+  const what = `the ${row.holds}${detail && row.create !== "repeats" ? ` ${JSON.stringify(detail)}` : ""}`;
+  if (parent?.resource) return `${what} of ${named(parent.resource)}`;
+  if (parent)
+    return `${what} of ${parent.label ? `${parent.kind.noun} ${JSON.stringify(parent.label)}` : `its ${parent.kind.noun}`}`;
+  if (row.scope === "global") return what;
+  return `${what} of the ${providerRowOf(resource)?.noun ?? "account"}${row.scope === "region" ? " in this region" : ""}`;
+}
