@@ -1,0 +1,118 @@
+import { Deployment } from "../judge/deployment";
+import { Judge, type Verdict } from "../judge/judge";
+import { Settings } from "../judge/settings";
+import { orGap } from "../model/gap";
+import { parseUrn, type Resource } from "../model/resource";
+import { Resources, State } from "../model/resources";
+import { auditOf, Stack, type Surroundings } from "../model/stack";
+import type { Properties } from "../model/value";
+import { policies } from "../policies";
+import type { Policy } from "../policies/policy";
+import type { Launch } from "./launch";
+import { fileReceipts } from "./receipts";
+import type { Listener } from "./requests";
+import { surroundingsOf } from "./surroundings";
+import { decodeResource, decodeStack } from "./wire";
+
+function missed(): never {
+  throw new Error("Blindspot did not see the engine's request, so it has checked nothing. Reinstall its dependencies.");
+}
+
+/** One life of the pack: turns the engine's requests into a model, and has it judged. */
+export class Run implements Listener {
+  #judge = new Judge(new Settings());
+  #deployment?: Deployment;
+  #secretConfigKeys?: readonly string[];
+  #stack?: Stack;
+  #latest?: Resource;
+  readonly #analyzed = new Map<string, Resource>();
+  readonly #toRemediate = new Map<string, Resource>();
+  readonly #surroundings: Surroundings | undefined;
+
+  constructor(
+    private readonly launch: Launch | undefined,
+    private readonly shared: boolean,
+  ) {
+    this.#surroundings =
+      launch &&
+      surroundingsOf(launch, {
+        mayDecryptReferences: () => this.#judge.settings.mayDecryptReferences,
+        secretConfigKeys: () => this.#secretConfigKeys,
+        mayHaveWritten: (urn) =>
+          !launch.isPreview && (this.#stack !== undefined || (this.#analyzed.has(urn) && urn !== this.#latest?.urn)),
+      });
+  }
+
+  configure(config: Record<string, object>): void {
+    this.#judge = new Judge(new Settings(config, this.shared));
+  }
+
+  configureStack(secretKeys: readonly string[]): void {
+    this.#secretConfigKeys = secretKeys;
+  }
+
+  remediate(request: Buffer): string | undefined {
+    const isWanted = policies.some(
+      (policy) => policy.remediate && this.#judge.settings.levelOf(policy.name) === "remediate",
+    );
+    const resource = isWanted ? decodeResource(request) : undefined;
+    if (resource) this.#toRemediate.set(resource.urn, resource);
+    return resource?.urn;
+  }
+
+  analyze(request: Buffer): string {
+    const resource = decodeResource(request);
+    this.#latest = this.#deployment?.unrepaired(resource) ?? resource;
+    this.#analyzed.set(resource.urn, this.#latest);
+    return resource.urn;
+  }
+
+  analyzeStack(request: Buffer): undefined {
+    const resources = new Resources(decodeStack(request, (urn) => this.#analyzed.get(urn)?.inputs));
+    if (this.launch && this.#surroundings) {
+      this.#stack = new Stack(
+        this.launch.isPreview ? "preview" : "after",
+        this.launch.name,
+        resources,
+        this.#surroundings,
+      );
+    } else {
+      const { project, stack } = parseUrn(resources.all[0]?.urn ?? "");
+      this.#stack = new Stack(
+        "audit",
+        { project, stack },
+        resources,
+        auditOf({ project, stack }, new State([])).surroundings,
+      );
+    }
+    this.#analyzed.clear();
+  }
+
+  async repair(urn: string, policy: Policy): Promise<Properties | undefined> {
+    const resource = this.#toRemediate.get(urn) ?? missed();
+    this.#toRemediate.delete(urn);
+    return this.#running()?.repair(resource, policy, this.launch?.isPreview === true);
+  }
+
+  async checkResource(urn: string, policy: Policy): Promise<Verdict[]> {
+    const resource = this.#analyzed.get(urn) ?? missed();
+    if (!this.#surroundings) return [];
+    // Nothing may be written until the state from before the update has been read.
+    await orGap(this.#surroundings.state());
+    return this.#running()?.beforeWriting(resource, policy) ?? [];
+  }
+
+  async checkStack(policy: Policy): Promise<Verdict[]> {
+    const stack = this.#stack ?? missed();
+    return (
+      this.#running()?.atEnd(stack, policy) ??
+      this.#judge.verdictsOn(await this.#judge.findIn(stack, policy), policy, stack)
+    );
+  }
+
+  /** Made on first use, which is after the configuration has arrived. */
+  #running(): Deployment | undefined {
+    if (!this.launch || !this.#surroundings) return undefined;
+    return (this.#deployment ??= new Deployment(this.#judge, fileReceipts, this.launch.name, this.#surroundings));
+  }
+}
