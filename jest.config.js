@@ -1,0 +1,20 @@
+const project = (displayName, testMatch) => ({
+  displayName,
+  testMatch: testMatch.map((pattern) => `<rootDir>/tests/${pattern}/*.test.ts`),
+  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+  // What the conformance tests install has packages of the same names.
+  modulePathIgnorePatterns: ["<rootDir>/.cache/", "<rootDir>/dist/"],
+  globalSetup: "<rootDir>/tests/support/global-setup.ts",
+});
+
+module.exports = {
+  testTimeout: 300_000,
+  // The engine does the work, so every core can run a test.
+  maxWorkers: "100%",
+  projects: [
+    project("unit", ["unit"]),
+    project("engine", ["policies", "engine"]),
+    project("conformance", ["conformance"]),
+    project("typings", ["typings"]),
+  ],
+};

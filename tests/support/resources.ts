@@ -1,0 +1,48 @@
+import * as aws from "@pulumi/aws";
+import * as pulumi from "@pulumi/pulumi";
+import type { SandboxStack } from "../../sandbox/stack";
+import type { Namer } from "./scenarios";
+
+/** A resource of a provider whose SDK is not installed. `outputs` names those to read besides the inputs. */
+export function resource(
+  type: string,
+  name: string,
+  inputs: object,
+  options?: pulumi.CustomResourceOptions,
+  outputs: string[] = [],
+) {
+  const props = { ...Object.fromEntries(outputs.map((output) => [output, undefined])), ...inputs };
+  return new pulumi.CustomResource(type, name, props, options) as pulumi.CustomResource &
+    Record<string, pulumi.Output<string>>;
+}
+
+export const provider = (pkg: string, name: string, config: object, options?: pulumi.ResourceOptions) =>
+  new pulumi.ProviderResource(pkg, name, config, options);
+
+export const policyDocument = (sid = "OfficeOnly") =>
+  JSON.stringify({ Version: "2012-10-17", Statement: [{ Sid: sid }] });
+
+/** An OpenAPI document with a GET on each path. */
+export const openApi = (...paths: string[]) =>
+  JSON.stringify({ openapi: "3.0.1", paths: Object.fromEntries(paths.map((path) => [path, { get: {} }])) });
+
+export const V1 = openApi("/pets");
+export const V2 = openApi("/pets", "/orders");
+
+export const same: Namer = (name) => name;
+
+/** A RestApi with a RestApiPolicy attached. */
+export function guardedApi(
+  n: Namer,
+  args: aws.apigateway.RestApiArgs,
+  options?: pulumi.CustomResourceOptions,
+  policy: pulumi.Input<string> = policyDocument(),
+) {
+  const api = new aws.apigateway.RestApi(n("shop"), args, options);
+  new aws.apigateway.RestApiPolicy(n("office-only"), { restApiId: api.id, policy });
+  return api;
+}
+
+/** Runs `pulumi state delete`. */
+export const forget = (type: string, name: string) => (stack: SandboxStack, n: Namer) =>
+  stack.pulumi("state", "delete", stack.urn(type, n(name)), "--yes");
