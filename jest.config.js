@@ -4,6 +4,8 @@ const project = (displayName, testMatch) => ({
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
   // What the conformance tests install has packages of the same names.
   modulePathIgnorePatterns: ["<rootDir>/.cache/", "<rootDir>/dist/"],
+  // The protobuf runtime keeps globals, and the SDK uses them after a test file has ended.
+  testEnvironmentOptions: { globalsCleanup: "off" },
   globalSetup: "<rootDir>/tests/support/global-setup.ts",
 });
 

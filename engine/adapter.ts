@@ -1,10 +1,4 @@
-import type {
-  Policies,
-  PolicyConfigSchema,
-  ReportViolation,
-  ResourceValidationPolicy,
-  StackValidationPolicy,
-} from "@pulumi/policy";
+import type { Policies, ReportViolation, ResourceValidationPolicy, StackValidationPolicy } from "@pulumi/policy";
 import type { Verdict } from "../judge/judge";
 import { optionSchemas } from "../judge/settings";
 import { policies } from "../policies";
@@ -13,7 +7,7 @@ import { count } from "../policies/shared/words";
 import { encodeJson } from "./encoding";
 import type { Launch } from "./launch";
 import { listenToRequests } from "./requests";
-import { Run } from "./run";
+import { MissedRequest, Run } from "./run";
 
 /** The SDK's internal form of a violation, the only one that can set a level for each finding. */
 type Report = (violation: { message: string; urn?: string | undefined; enforcementLevel: string }) => void;
@@ -32,7 +26,13 @@ function fitted(verdicts: readonly Verdict[]): readonly Verdict[] {
   return [...ordered.slice(0, overflow), { ...first, resource: undefined, message }];
 }
 
-function tell(verdicts: readonly Verdict[], report: ReportViolation): void {
+async function tell(checking: Promise<readonly Verdict[]>, report: ReportViolation): Promise<void> {
+  const verdicts = await checking.catch((error: unknown) => {
+    if (!(error instanceof MissedRequest)) throw error;
+    // The configuration may have been missed too, so the level is left to the SDK.
+    report(error.message);
+    return [];
+  });
   for (const { policy, resource, message, level } of fitted(verdicts)) {
     (report as unknown as Report)({
       message: `${policy.description}\n${message}`,
@@ -50,16 +50,12 @@ function adapt(policy: Policy, run: Run, launch: Launch | undefined): Policies[n
     severity: policy.severity,
     remediationSteps: policy.remediationSteps,
     configSchema: { properties: optionSchemas(policy) },
-    validateStack: async (_, report) => {
-      tell(await run.checkStack(policy), report);
-    },
+    validateStack: (_, report) => tell(run.checkStack(policy), report),
   };
   // A preview writes nothing, so its resources are judged at the end, and the engine never waits for state to be read.
   // In an update every policy waits, so that state is read in time whichever of them are enabled.
   if (launch ? !launch.isPreview : "checkResource" in policy) {
-    adapted.validateResource = async ({ urn }, report): Promise<void> => {
-      tell(await run.checkResource(urn, policy), report);
-    };
+    adapted.validateResource = ({ urn }, report): Promise<void> => tell(run.checkResource(urn, policy), report);
   }
   if (policy.remediate) {
     adapted.remediateResource = async ({ urn }): Promise<Record<string, unknown> | undefined> =>

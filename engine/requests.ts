@@ -53,6 +53,13 @@ const slimRequest = (urn: string | undefined): object => ({
   getResourcesList: noStrings,
 });
 
+/** gRPC drops the text of an error in a decoder, so this request throws it in the SDK's handler, which sends its stack. */
+const failedRequest = (error: Error): object => ({
+  getPolicyconfigMap(): never {
+    throw Object.assign(error, { stack: error.message });
+  },
+});
+
 function configIn(request: ConfigureAnalyzerRequest): Record<string, object> {
   const config: Record<string, object> = {};
   request.getPolicyconfigMap().forEach((policy, name) => {
@@ -85,8 +92,12 @@ export function listenToRequests(listener: Listener, shared: boolean): void {
   }
   intercept("configure", (_, decode) => {
     const request = decode() as ConfigureAnalyzerRequest;
-    listener.configure(configIn(request));
-    return request;
+    try {
+      listener.configure(configIn(request));
+      return request;
+    } catch (error) {
+      return failedRequest(error as Error);
+    }
   });
   intercept("configureStack", (_, decode) => {
     const request = decode() as AnalyzerStackConfigureRequest;

@@ -9,13 +9,18 @@ import type { Properties } from "../model/value";
 import { policies } from "../policies";
 import type { Policy } from "../policies/policy";
 import type { Launch } from "./launch";
+import { completePlan } from "./plan";
 import { fileReceipts } from "./receipts";
 import type { Listener } from "./requests";
 import { surroundingsOf } from "./surroundings";
 import { decodeResource, decodeStack } from "./wire";
 
+export class MissedRequest extends Error {}
+
 function missed(): never {
-  throw new Error("Blindspot did not see the engine's request, so it has checked nothing. Reinstall its dependencies.");
+  throw new MissedRequest(
+    "Blindspot did not see the engine's request, so it has checked nothing. Reinstall its dependencies.",
+  );
 }
 
 /** One life of the pack: turns the engine's requests into a model, and has it judged. */
@@ -23,7 +28,7 @@ export class Run implements Listener {
   #judge = new Judge(new Settings());
   #deployment?: Deployment;
   #secretConfigKeys?: readonly string[];
-  #stack?: Stack;
+  #stack?: Promise<Stack>;
   #latest?: Resource;
   readonly #analyzed = new Map<string, Resource>();
   readonly #toRemediate = new Map<string, Resource>();
@@ -68,24 +73,20 @@ export class Run implements Listener {
   }
 
   analyzeStack(request: Buffer): undefined {
-    const resources = new Resources(decodeStack(request, (urn) => this.#analyzed.get(urn)?.inputs));
-    if (this.launch && this.#surroundings) {
-      this.#stack = new Stack(
-        this.launch.isPreview ? "preview" : "after",
-        this.launch.name,
-        resources,
-        this.#surroundings,
-      );
-    } else {
-      const { project, stack } = parseUrn(resources.all[0]?.urn ?? "");
-      this.#stack = new Stack(
-        "audit",
-        { project, stack },
-        resources,
-        auditOf({ project, stack }, new State([])).surroundings,
-      );
-    }
+    const sent = decodeStack(request, (urn) => this.#analyzed.get(urn)?.inputs);
+    // The root of a stack is always analyzed first.
+    if (sent.length === 0 || this.#analyzed.size > 0) this.#stack = this.#assemble(sent);
     this.#analyzed.clear();
+  }
+
+  async #assemble(sent: readonly Resource[]): Promise<Stack> {
+    if (this.launch && this.#surroundings) {
+      const resources = new Resources(await completePlan(sent, this.#surroundings));
+      return new Stack(this.launch.isPreview ? "preview" : "after", this.launch.name, resources, this.#surroundings);
+    }
+    const { project, stack } = parseUrn(sent[0]?.urn ?? "");
+    const nothingDeployed = auditOf({ project, stack }, new State([]));
+    return new Stack("audit", nothingDeployed.name, new Resources(sent), nothingDeployed.surroundings);
   }
 
   async repair(urn: string, policy: Policy): Promise<Properties | undefined> {
@@ -103,7 +104,7 @@ export class Run implements Listener {
   }
 
   async checkStack(policy: Policy): Promise<Verdict[]> {
-    const stack = this.#stack ?? missed();
+    const stack = await (this.#stack ?? missed());
     return (
       this.#running()?.atEnd(stack, policy) ??
       this.#judge.verdictsOn(await this.#judge.findIn(stack, policy), policy, stack)

@@ -132,7 +132,9 @@ export function decodeResource(request: Buffer): Resource {
 export function decodeStack(request: Buffer, inputsOf: (urn: string) => Properties | undefined): Resource[] {
   return readRepeated(Reader.create(request), request.length, (reader) => {
     const resource = readResource(reader, endOfField(reader), "outputs");
-    resource.inputs = inputsOf(resource.urn) ?? NO_PROPERTIES;
+    const inputs = inputsOf(resource.urn);
+    if (inputs) resource.inputs = inputs;
+    else resource.unsent = "import";
     return resource;
   });
 }

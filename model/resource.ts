@@ -23,6 +23,11 @@ export interface Resource {
   readonly ignoreChanges: readonly string[];
   readonly additionalSecretOutputs: readonly string[];
   readonly deleteBeforeReplace?: boolean;
+  /**
+   * Set when the engine never sent the inputs. A leftover has left the program, but `--target` spares it, and has its
+   * deployed inputs. Older engines send none for an import either, which has its outputs in their place.
+   */
+  readonly unsent?: "leftover" | "import";
   /** Present on a resource that comes from state. */
   readonly record?: StateRecord;
 }

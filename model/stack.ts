@@ -22,6 +22,8 @@ export interface StackName {
 export interface Flags {
   readonly refreshes?: boolean;
   readonly targets?: boolean;
+  /** Whether `--target` or `--exclude` is sure to leave a resource out. */
+  readonly spares?: ((urn: string) => boolean) | undefined;
   readonly replaces?: boolean;
 }
 
@@ -69,6 +71,18 @@ export class Stack {
     // The id of a policy or a setting is that of its parent, so it outlives a replacement.
     const applied = (await this.surroundings.stateAfterUpdate()).get(resource.urn);
     return applied !== undefined && applied.record.created !== deployed.record.created;
+  }
+
+  async replacesAny(urns: readonly string[]): Promise<boolean> {
+    for (const resource of urns.flatMap((urn) => this.resources.get(urn) ?? [])) {
+      if (await this.replaces(resource)) return true;
+    }
+    return false;
+  }
+
+  /** Whether the engine may have started from a fresher state than the one that can be read. */
+  mayRefresh({ record }: Deployed): boolean {
+    return this.surroundings.flags().refreshes !== false || record.refreshBeforeUpdate === true;
   }
 
   #mayBeForced(resource: Resource, { record, provider }: Deployed): boolean {

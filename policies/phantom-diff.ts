@@ -44,11 +44,9 @@ function churnOf(resource: Resource, deployed: Deployed, stack: Stack): Differen
   const found = differences(deployed.outputs, resource.outputs).filter(({ kind }) => kind !== "sealed");
   // With no outputs at all, the provider was not asked.
   if (found.length === 0 || Object.keys(resource.outputs).length === 0) return [];
-  // A refresh changes known outputs too, but never makes one unknown or takes the id away.
-  const mayRefresh = stack.surroundings.flags().refreshes !== false || deployed.record.refreshBeforeUpdate;
-  const isProven =
-    found.some(({ kind }) => kind === "unknown") || ("id" in deployed.outputs && isAboutToBeCreated(resource));
-  return mayRefresh && !isProven ? [] : found;
+  // A refresh changes known outputs too, and plans a create for what is gone. It makes nothing else unknown.
+  const isBeyondRefresh = found.some(({ kind }) => kind === "unknown") && !isAboutToBeCreated(resource);
+  return isBeyondRefresh || !stack.mayRefresh(deployed) ? found : [];
 }
 
 /** Whether anything that can be seen, or cannot be ruled out, accounts for the step. */
@@ -68,12 +66,7 @@ async function hasCause(resource: Resource, deployed: Deployed, stack: Stack): P
   // The code of a dynamic provider is an input that policies are not sent.
   if (isForced || initErrors.length > 0 || /^pulumi-\w+:dynamic/.test(resource.type)) return true;
   if (stack.surroundings.flags().replaces || deployed.provider?.urn !== resource.provider?.urn) return true;
-  if (await inputsMayDiffer(resource, deployed, stack)) return true;
-  for (const urn of resource.dependencies) {
-    const dependency = stack.resources.get(urn);
-    if (dependency && (await stack.replaces(dependency))) return true;
-  }
-  return false;
+  return (await inputsMayDiffer(resource, deployed, stack)) || stack.replacesAny(resource.dependencies);
 }
 
 const givens = ({ inputs, provider }: Resource): Value => [inputs, provider?.config ?? null];
@@ -114,7 +107,7 @@ function describe(resource: Resource, churn: readonly Difference[], isReplaced: 
     fixes: [
       ...(partial.length > 0
         ? [
-            `${listOf(partial, code)} is only partly configured. Set the members above to the values that \`pulumi stack export\` shows.`,
+            `${listOf(partial, code)} is only partly configured. Set the members that differ to the values that \`pulumi stack export\` shows.`,
           ]
         : []),
       "If this returns after an update, write those inputs as the cloud reports them, or upgrade the provider.",

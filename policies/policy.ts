@@ -15,8 +15,8 @@ export interface Finding {
   /** Alternatives, safest first. */
   readonly fixes: readonly string[];
   readonly note?: string | undefined;
-  /** Warns at every level. */
-  readonly neverBlocks?: true;
+  /** Warns at every level, since a correct program may draw it. */
+  readonly neverBlocks?: boolean;
 }
 
 export interface Context<Options> {

@@ -10,7 +10,6 @@ import { CROSSPLANE_GROUP, unrevokedRules } from "./shared/crossplane";
 import { entriesOf, entriesText } from "./shared/entries";
 import { isEntryOf, isManaging, managesList, placeOn, writersAt } from "./shared/overlaps";
 import { placesIn } from "./shared/places";
-import { isWritten } from "./shared/slots";
 import { code, named, names } from "./shared/words";
 
 interface Options {
@@ -41,7 +40,7 @@ export const removedRuleStaysLive: Policy<Options> = {
 };
 
 async function leftInForce(resource: Resource, row: LingeringRow, stack: Stack): Promise<Finding[]> {
-  const deployed = isWritten(resource) ? await stack.deployed(resource, row.input) : undefined;
+  const deployed = await stack.deployed(resource, row.input);
   const list = deployed?.inputs[row.input];
   const wasDefault = elements(deployed?.inputs.__defaults).includes(row.input);
   if (!deployed || wasDefault || entriesOf(list).length === 0 || (await stack.replaces(resource))) return [];

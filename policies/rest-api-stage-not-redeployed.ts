@@ -54,10 +54,12 @@ async function keepsDeployment(stage: Resource, stack: Stack): Promise<boolean> 
 async function changesTo(api: Resource, stack: Stack): Promise<string[]> {
   const { policy } = api.inputs;
   const inline = isSet(policy) && !hasUnknown(policy) ? await stack.deployed(api, "policy") : undefined;
-  const attached = policiesOn(await stack.surroundings.state(), inline ?? api);
+  const attached = policiesOn(await stack.surroundings.state(), (await stack.deployed(api)) ?? api);
+  const planned = policiesOn(stack.resources, api);
   // A policy that only moves onto the API is the one that is being served already.
   const served = [inline, ...attached].map((holder) => holder?.inputs.policy);
-  let policyChanges = inline !== undefined && served.every((old) => policyDiffers(old, policy));
-  for (const separate of policiesOn(stack.resources, api)) policyChanges ||= await isPolicyWritten(separate, stack);
+  const isRemoved = attached.length > 0 && planned.length === 0 && !isSet(policy);
+  let policyChanges = isRemoved || (inline !== undefined && served.every((old) => policyDiffers(old, policy)));
+  for (const separate of planned) policyChanges ||= await isPolicyWritten(separate, stack);
   return [...((await reimportOf(api, stack)) ? ["the body"] : []), ...(policyChanges ? ["the resource policy"] : [])];
 }

@@ -4,7 +4,7 @@ import { pathText, type Path } from "../model/value";
 import type { Finding, Policy } from "./policy";
 import type { Finder } from "./secrets/finder";
 import { outputText, trueSecretsOf, type Output } from "./secrets/outputs";
-import { referencesOf } from "./secrets/references";
+import { producersOf } from "./secrets/references";
 import { eachClearText } from "./secrets/strings";
 import { code, list, named } from "./shared/words";
 
@@ -30,7 +30,7 @@ export const secretLeakedAsPlaintext: Policy<LeakOptions> = {
 
   async checkStack({ stack, options, skip }) {
     if (options.decryptReferences === false) return [];
-    for (const { gap } of (await referencesOf(stack)).values()) if (gap) skip(gap);
+    for (const { gap } of await producersOf(stack)) if (gap) skip(gap);
     // State is where a reference that leaves no dependency is known from.
     await stack.surroundings.state();
     return [];

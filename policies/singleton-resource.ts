@@ -52,7 +52,7 @@ export function isStack(owner: string, name: StackName): boolean {
   return `/${owner}`.endsWith(`/${stackNameText(name)}`);
 }
 
-function isShared({ row, place }: Holder): boolean {
+export function isShared({ row, place }: Holder): boolean {
   return !row.named && (row.create === "overwrites" || row.overwritesIf !== undefined) && !place.parent?.managed;
 }
 

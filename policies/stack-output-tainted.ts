@@ -6,6 +6,7 @@ import type { Finding, Policy } from "./policy";
 import { fieldFinder } from "./secrets/fields";
 import { explainedMarksOf, isAlwaysMarked, isMadeForSecrets, type ExplainedMark, type Mark } from "./secrets/marks";
 import { hasSecretNeighbour, outputText, type Output } from "./secrets/outputs";
+import type { Reference } from "./secrets/references";
 import { code, list, listOf, named } from "./shared/words";
 
 const BY_NAME =
@@ -41,6 +42,7 @@ export const stackOutputTainted: Policy = {
 
 interface Taint extends Mark {
   readonly outputs: readonly Output[];
+  readonly trail: readonly Reference[];
   readonly certain: boolean;
 }
 
@@ -49,7 +51,7 @@ function byOrigin(taints: readonly Taint[]): Map<Resource, Taint[]> {
   const byUrn = groupBy(taints, ({ resource }) => resource.urn);
   const originOf = memoized((taint: Taint): Resource => {
     const sources = sourcesOf(taint.resource, String(taint.path[0])).toSorted();
-    const isDirect = taint.outputs.some(({ reference }) => sources.includes(reference.urn));
+    const isDirect = taint.trail.some(({ urn }) => sources.includes(urn));
     const upstream = sources
       .flatMap((urn) => byUrn.get(urn) ?? [])
       .find(({ outputs }) => outputs.some((output) => taint.outputs.includes(output)));
@@ -67,6 +69,11 @@ function describe([resource, taints]: readonly [Resource, readonly Taint[]]): Fi
   const own = taints.filter((taint) => taint.resource === resource);
   const downstream = taints.filter((taint) => taint.resource !== resource);
   const outputs = unique(own.flatMap((taint) => taint.outputs));
+  const trail = own.flatMap((taint) => taint.trail);
+  const described = outputs.map((output) =>
+    outputText(output, trail.find(({ producer }) => producer === output.producer)?.title),
+  );
+  const isCertain = own.every(({ certain }) => certain);
   const nested = outputs.filter(hasSecretNeighbour);
   const spread =
     downstream.length > 0
@@ -76,12 +83,13 @@ function describe([resource, taints]: readonly [Resource, readonly Taint[]]): Fi
   return {
     resource,
     related: unique(downstream.map((taint) => taint.resource)),
-    loss: `The plain ${list(outputs.map(outputText).sort())} reaches ${named(resource)} marked secret. Every diff now hides ${list(own.map(hiddenText).sort())}.${spread}`,
+    loss: `The plain ${list(described.sort())} reaches ${named(resource)} marked secret. Every diff now hides ${list(own.map(hiddenText).sort())}.${spread}`,
     fixes: [
       [nested.length > 0 && exportApart, nested.length < outputs.length && BY_NAME].filter(Boolean).join(" "),
       UNSECRET,
     ],
-    note: own.every(({ certain }) => certain)
+    neverBlocks: !isCertain,
+    note: isCertain
       ? undefined
       : "Not every secret could be compared, so the same value may hold a true secret too. If so, the mark is right.",
   };
@@ -89,10 +97,11 @@ function describe([resource, taints]: readonly [Resource, readonly Taint[]]): Fi
 
 function describeDoubt([resource, marks]: readonly [Resource, readonly ExplainedMark[]]): Finding {
   const references = unique(marks.flatMap(({ cause }) => (cause.kind === "unread" ? [cause.reference] : [])));
-  const reasons = references.map(({ gap }) => gap?.reason ?? "State does not show the values.");
+  const reasons = references.map(({ producer }) => producer.gap?.reason ?? "State does not show the values.");
   return {
     resource,
     loss: `A value from ${listOf(references, ({ title }) => title)} reaches ${named(resource)} marked secret, so every diff hides ${list(marks.map(hiddenText).sort())}. It may be a plain output that was tainted, or a true secret in a field that the cloud shows. ${unique(reasons).join(" ")}`,
     fixes: [`If it is plain: ${BY_NAME}`, "If it is a secret, move it to a field that is made for secrets."],
+    neverBlocks: true,
   };
 }

@@ -17,8 +17,8 @@ export interface CommandOptions {
   readonly env?: Environment | undefined;
 }
 
-/** The versions that the stand-in poses as. A program that names none gets the first. */
-const PROVIDERS: Readonly<Record<string, readonly string[]>> = {
+/** The versions that the stand-in poses as. The first is the current one. */
+export const PROVIDERS: Readonly<Record<string, readonly string[]>> = {
   aws: [awsSdk.version, "6.9.0"],
   "aws-native": ["1.0.0"],
   azure: ["6.40.0"],

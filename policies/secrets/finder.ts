@@ -32,6 +32,7 @@ function spellingsOf(value: string): string[] {
     value,
     ...[json, json.replace(/[<>&]/g, unicodeEscape), json.replace(/[\u0080-\uffff]/g, unicodeEscape)],
     ...[url, strictUrl, strictUrl.replaceAll("%20", "+"), strictUrl.replaceAll("%2F", "/")],
+    new URLSearchParams({ "": value }).toString().slice("=".length),
     ...base64,
     ...base64.map((core) => core.replaceAll("+", "-").replaceAll("/", "_")),
   ]);

@@ -5,7 +5,7 @@ import { hasSealed, hasSecret, hasUnknown, isSet, Secret, text, walk, type Path 
 import { code, named } from "../shared/words";
 import { Finder } from "./finder";
 import { outputsOf, outputText, type Output } from "./outputs";
-import { referencesOf, type Reference } from "./references";
+import { referencesOf, type Producer, type Reference } from "./references";
 import { leavesOf, namesCredential } from "./strings";
 
 /** A value that reaches a resource marked secret. */
@@ -19,13 +19,18 @@ export interface Mark {
 export interface KnownSecret {
   readonly value: string;
   readonly source: string;
-  readonly reference?: Reference;
+  readonly producer?: Producer;
 }
 
 /** Why a value is marked. */
 export type Cause =
   | { readonly kind: "secret"; readonly found: readonly { readonly path: Path; readonly secret: KnownSecret }[] }
-  | { readonly kind: "taint"; readonly outputs: readonly Output[]; readonly certain: boolean }
+  | {
+      readonly kind: "taint";
+      readonly outputs: readonly Output[];
+      readonly trail: readonly Reference[];
+      readonly certain: boolean;
+    }
   /** It comes from a reference whose outputs are out of reach. */
   | { readonly kind: "unread"; readonly reference: Reference }
   /** It holds a value that is plain elsewhere, but too short or common to prove a route. */
@@ -109,14 +114,15 @@ export const explainedMarksOf = memoized(async (stack: Stack): Promise<readonly 
     ...referenced.map((output) => ({ ...output, source: `the secret ${outputText(output)}` })),
     ...ownSecrets(stack),
   ]);
-  const canTaint = memoized((reference: Reference) => hasSecret(reference.outputs));
+  const canTaint = memoized((producer: Producer) => hasSecret(producer.outputs));
 
   const causeOf = (mark: Mark): Cause => {
     const trail = trailOf(mark);
+    const producers = trail.map(({ producer }) => producer);
     const leaves = leavesOf(mark.value);
     const found = leaves.flatMap(({ path, value }) =>
       secretsIn(value)
-        .filter((secret) => isTelling(secret) || !secret.reference || trail.includes(secret.reference))
+        .filter((secret) => isTelling(secret) || !secret.producer || producers.includes(secret.producer))
         .map((secret) => ({ path: [...mark.path, ...path], secret })),
     );
     if (found.length > 0) return { kind: "secret", found };
@@ -124,15 +130,15 @@ export const explainedMarksOf = memoized(async (stack: Stack): Promise<readonly 
     const plain = unique(leaves.flatMap(({ value }) => plainIn(value)));
     const whole = plain.filter(({ value }) => value === text(mark.value));
     const traced = (whole.length > 0 ? whole : plain).filter(
-      ({ reference }) => trail.includes(reference) && canTaint(reference),
+      ({ producer }) => producers.includes(producer) && canTaint(producer),
     );
     const telling = traced.filter(isTelling);
     if (telling.length > 0) {
-      const seesAll = trail.every(({ decrypted }) => decrypted) && !hasUnknown(mark.value);
-      return { kind: "taint", outputs: telling, certain: whole.length > 0 || seesAll };
+      const seesAll = producers.every(({ decrypted }) => decrypted) && !hasUnknown(mark.value);
+      return { kind: "taint", outputs: telling, trail, certain: whole.length > 0 || seesAll };
     }
     if (traced.length > 0 || whole.length > 0) return { kind: "harmless" };
-    const unread = trail.find((reference) => !reference.outputs || hasSealed(mark.value));
+    const unread = trail.find(({ producer }) => !producer.outputs || hasSealed(mark.value));
     return unread ? { kind: "unread", reference: unread } : { kind: "secret", found };
   };
   return marked.sort(byUrn).flatMap((resource) => marksOf(resource).map((mark) => ({ ...mark, cause: causeOf(mark) })));

@@ -1,30 +1,30 @@
-import { memoized, unique } from "../../model/collections";
+import { groupBy, memoized } from "../../model/collections";
 import type { Stack } from "../../model/stack";
 import { hasSecret, pathText } from "../../model/value";
 import { code } from "../shared/words";
 import { Finder } from "./finder";
-import { referencesOf, type Reference } from "./references";
+import { producersOf, type Producer } from "./references";
 import { eachClearText, leavesOf, namesCredential, SHORTEST_SECRET, type Leaf } from "./strings";
 
 /** One value among the outputs of a referenced stack. */
 export interface Output extends Leaf {
-  readonly reference: Reference;
+  readonly producer: Producer;
   /** "unsure" is a member of a secret object, which may be as harmless as a user name. */
   readonly nature: "plain" | "secret" | "unsure";
 }
 
 /** The keys inside a secret object are secret too, so the path stops at the output. */
-export function outputText({ path, mark, reference }: Output): string {
-  return `output ${code(pathText(mark === "shared" ? path.slice(0, 1) : path))} of ${reference.title}`;
+export function outputText({ path, mark, producer }: Output, source = producer.title): string {
+  return `output ${code(pathText(mark === "shared" ? path.slice(0, 1) : path))} of ${source}`;
 }
 
 /** Whether reading the output by name, with `getOutput`, still gives a marked value. */
-export function hasSecretNeighbour({ path, reference }: Output): boolean {
-  return hasSecret(reference.outputs?.[String(path[0])]);
+export function hasSecretNeighbour({ path, producer }: Output): boolean {
+  return hasSecret(producer.outputs?.[String(path[0])]);
 }
 
 /** The marked values that the referenced stacks themselves hold in the clear, and so were only tainted there. */
-async function tainted(marked: readonly Leaf[], references: readonly Reference[]): Promise<Set<string>> {
+async function tainted(marked: readonly Leaf[], producers: readonly Producer[]): Promise<Set<string>> {
   const candidates = marked.filter(({ path }) => !namesCredential(path.at(-1)));
   const values = new Set(candidates.map(({ value }) => value));
   const finder = await Finder.of(candidates.filter(({ value }) => value.length >= SHORTEST_SECRET));
@@ -34,21 +34,19 @@ async function tainted(marked: readonly Leaf[], references: readonly Reference[]
     for (const { item } of finder.find(text)) clear.add(item.value);
   };
   if (values.size === 0) return clear;
-  for (const { outputs } of references) eachClearText(outputs, note);
-  for (const { inputs, outputs, record } of unique(references.map(({ state }) => state)).flatMap(
-    (state) => state?.entries ?? [],
-  )) {
+  for (const { outputs } of producers) eachClearText(outputs, note);
+  for (const { inputs, outputs, record } of producers.flatMap(({ state }) => state?.entries ?? [])) {
     eachClearText([inputs, outputs, record.id ?? null], note);
   }
   return clear;
 }
 
 export const outputsOf = memoized(async (stack: Stack): Promise<readonly Output[]> => {
-  const references = [...(await referencesOf(stack)).values()];
-  const leaves = references.flatMap((reference) => leavesOf(reference.outputs).map((leaf) => ({ ...leaf, reference })));
+  const producers = await producersOf(stack);
+  const leaves = producers.flatMap((producer) => leavesOf(producer.outputs).map((leaf) => ({ ...leaf, producer })));
   const clear = await tainted(
     leaves.filter(({ mark }) => mark !== "none"),
-    references,
+    producers,
   );
   return leaves.map((leaf): Output => {
     const isCredential = namesCredential(leaf.path.at(-1));
@@ -60,5 +58,7 @@ export const outputsOf = memoized(async (stack: Stack): Promise<readonly Output[
 /** Finds the referenced secrets that are certain enough to block a deployment. */
 export const trueSecretsOf = memoized(async (stack: Stack): Promise<Finder<Output>> => {
   const outputs = await outputsOf(stack);
-  return Finder.of(outputs.filter(({ nature, value }) => nature === "secret" && value.length >= SHORTEST_SECRET));
+  const secrets = outputs.filter(({ nature, value }) => nature === "secret" && value.length >= SHORTEST_SECRET);
+  // One secret that is exported twice is one leak.
+  return Finder.of([...groupBy(secrets, ({ value }) => value).values()].flatMap((same) => same.slice(0, 1)));
 });

@@ -10,7 +10,7 @@ export const HTTP_API = "aws:apigatewayv2/api:Api";
 export const IMPORT_INPUTS = ["body", "parameters"] as const;
 
 export const REPLACE_ON_CHANGES =
-  'Add "body" to the `replaceOnChanges` option of the API. Its id and URL then change with every edit.';
+  'Add "body" to the `replaceOnChanges` option of the API (`replace_on_changes` in Python). Its id and URL then change with every edit.';
 export const DO_NOT_MERGE = 'Do not switch to `putRestApiMode` "merge": removed routes would stay live.';
 
 export const isMerged = (api: Resource): boolean => text(api.inputs.putRestApiMode) === "merge";

@@ -56,5 +56,5 @@ export async function wipedPolicies(api: Resource, reimport: Reimport, stack: St
     if (policy.dependencies.includes(api.urn) && (await isPolicyWritten(policy, stack))) return [];
   }
   // One that has moved to another API is meant to leave this one.
-  return attached.filter((policy) => stack.phase === "before" || staying.includes(policy) || !isWritten(policy));
+  return attached.filter((policy) => stack.phase === "before" || staying.includes(policy));
 }

@@ -50,6 +50,12 @@ export function hasSealedProvider({ deployed: { provider } }: Deletion, stack: S
   return provider !== undefined && !stack.resources.get(provider.urn) && hasSealed(provider.config);
 }
 
+/** Whether something besides its inputs is seen to force the replacement. */
+async function isForced({ provider, record }: Deployed, replacement: Resource, stack: Stack): Promise<boolean> {
+  if (provider?.urn !== replacement.provider?.urn || record.taint || stack.surroundings.flags().replaces) return true;
+  return stack.replacesAny(record.replaceWith ?? []);
+}
+
 /** Whether a replacement creates before it deletes, as far as the plan proves. */
 export async function createsFirst({ deployed, replacement }: Deletion, stack: Stack): Promise<boolean> {
   // An unknown input makes a preview show a replacement that the update may not need.
@@ -57,10 +63,8 @@ export async function createsFirst({ deployed, replacement }: Deletion, stack: S
   // A provider can ask to delete first only when its own diff calls for the replacement.
   const isAsked = deployed.provider?.urn === replacement.provider?.urn && differs(deployed.inputs, replacement.inputs);
   if (isAsked && slotRowOf(deployed)?.replacement === "deletes-first") return false;
-  // So can a dependency that is being replaced, which takes its dependents with it.
-  for (const urn of replacement.dependencies) {
-    const dependency = stack.resources.get(urn);
-    if (dependency && (await stack.replaces(dependency))) return false;
-  }
-  return true;
+  // A refresh that finds a resource gone plans a create, which looks the same and deletes nothing.
+  if (stack.mayRefresh(deployed) && !isAsked && !(await isForced(deployed, replacement, stack))) return false;
+  // A dependency that is replaced may take its dependents with it first.
+  return !(await stack.replacesAny(replacement.dependencies));
 }

@@ -36,7 +36,8 @@ export function isManaging(value: Value | undefined, emptyIsUnmanaged = false): 
 }
 
 export function managesList({ list }: OverlapRow, resource: Resource): boolean {
-  return list.input === undefined || isManaging(at(resource.inputs, list.input), list.emptyIsUnmanaged);
+  if (list.input === undefined) return true;
+  return resource.unsent !== "import" && isManaging(at(resource.inputs, list.input), list.emptyIsUnmanaged);
 }
 
 const spellings = (value: Value | undefined): string[] =>

@@ -64,6 +64,8 @@ export class Places {
   constructor(
     readonly resources: Resources,
     private readonly account: AccountOf = accountOf,
+    /** Better evidence of a resource's region than its settings. */
+    private readonly region?: (resource: Resource) => string | undefined,
   ) {}
 
   /** `undefined` where the key is incomplete, or not known well enough to compare. */
@@ -169,7 +171,7 @@ export class Places {
     if (scope === "global") return "";
     const account = groups.project ?? this.account(resource);
     if (scope === "account") return account;
-    return `${account} ${(groups.project && groups.region) ?? this.#settingText(resource, "region")}`;
+    return `${account} ${(groups.project && groups.region) ?? this.region?.(resource) ?? this.#settingText(resource, "region")}`;
   }
 
   #setting(resource: Resource, input: string): Value | undefined {

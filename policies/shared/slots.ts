@@ -14,9 +14,9 @@ export interface Holder extends Placed {
   readonly row: SlotRow;
 }
 
-/** A create that `--target` leaves out arrives with no inputs, and writes nothing. */
-export const isWritten = (resource: Resource): boolean =>
-  resource.record !== undefined || Object.keys(resource.inputs).length > 0;
+/** Whether the program has the resource in force. A create that `--target` leaves out arrives with no properties. */
+export const isWritten = ({ unsent, inputs, outputs }: Resource): boolean =>
+  unsent !== "leftover" && (Object.keys(inputs).length > 0 || Object.keys(outputs).length > 0);
 
 export function slotRowOf(resource: Resource): SlotRow | undefined {
   return slotRowsOf(resource.type).find((row) => meets(resource.inputs, row.when));

@@ -1,5 +1,6 @@
 import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
+import { PROVIDERS } from "../../sandbox/sandbox";
 import type { SandboxStack } from "../../sandbox/stack";
 import type { Namer } from "./scenarios";
 
@@ -12,7 +13,8 @@ export function resource(
   outputs: string[] = [],
 ) {
   const props = { ...Object.fromEntries(outputs.map((output) => [output, undefined])), ...inputs };
-  return new pulumi.CustomResource(type, name, props, options) as pulumi.CustomResource &
+  const version = options?.version ?? PROVIDERS[type.split(":")[0]]?.[0];
+  return new pulumi.CustomResource(type, name, props, { ...options, version }) as pulumi.CustomResource &
     Record<string, pulumi.Output<string>>;
 }
 
