@@ -3,14 +3,19 @@ import { Gap } from "../model/gap";
 import { parseUrn } from "../model/resource";
 import type { State } from "../model/resources";
 import { stackNameText, type StackName } from "../model/stack";
-import { exportState, type Cli } from "./cli";
+import { exportState, NAME_REFUSED, type Cli } from "./cli";
 import type { Invocation } from "./invocation";
 
+/** What the engine gives as the organisation on every DIY backend. */
+const DIY_ORGANIZATION = "organization";
+
 /** The `pulumi` that reaches the same backend as the running one. It never guesses. */
-function cliOf(invocation: Invocation | undefined): Cli {
+function cliOf(invocation: Invocation | undefined, { organization }: StackName): Cli {
   if (invocation) return invocation;
-  // Both outrank a project's `backend.url`. Current engines set the second on a Pulumi Cloud login.
-  const url = process.env.PULUMI_BACKEND_URL ?? process.env.PULUMI_API;
+  // The first outranks a project's `backend.url`. Current engines set the second on a Pulumi Cloud login.
+  const { PULUMI_BACKEND_URL, PULUMI_API } = process.env;
+  const isCloud = organization !== undefined && organization !== DIY_ORGANIZATION;
+  const url = [PULUMI_BACKEND_URL, isCloud && PULUMI_API].find(Boolean);
   if (url) return { binary: "pulumi", env: { PULUMI_BACKEND_URL: url } };
   throw new Gap("The project's backend cannot be told from inside the pack here.", "Set PULUMI_BACKEND_URL.");
 }
@@ -27,10 +32,8 @@ export class Backend {
   own(purpose: "plain" | "decrypted" | "after"): Promise<State> {
     const subject = `This stack's state could not be ${purpose === "decrypted" ? "decrypted" : "read"}.`;
     return this.#once(purpose, subject, async () => {
-      const { organization, project, stack } = this.name;
-      // A legacy DIY backend has no organisation, and takes no qualified name.
-      const qualified = organization ? stackNameText(this.name) : stack;
-      const state = await exportState(cliOf(this.invocation), qualified, purpose === "decrypted");
+      const { project, stack } = this.name;
+      const state = await this.#exportOwn(purpose === "decrypted");
       const first = state.entries[0] && parseUrn(state.entries[0].urn);
       if (!first || (first.project === project && first.stack === stack)) return state;
       throw new Gap("The backend holds another project's state under this name.", "Rename one of the two stacks.");
@@ -39,7 +42,24 @@ export class Backend {
 
   other(name: string, decrypt: boolean): Promise<State> {
     const subject = `The referenced stack ${JSON.stringify(name)} could not be ${decrypt ? "decrypted" : "read"}.`;
-    return this.#once(subject, subject, () => exportState(cliOf(this.invocation), name, decrypt));
+    return this.#once(subject, subject, () => this.#export(name, decrypt));
+  }
+
+  #export(name: string, decrypt: boolean): Promise<State> {
+    return exportState(cliOf(this.invocation, this.name), name, decrypt);
+  }
+
+  /** A legacy DIY backend takes no qualified name, and only its refusal tells it from a current one. */
+  async #exportOwn(decrypt: boolean): Promise<State> {
+    const { organization, stack } = this.name;
+    if (!organization) return this.#export(stack, decrypt);
+    try {
+      return await this.#export(stackNameText(this.name), decrypt);
+    } catch (error) {
+      const isLegacy = organization === DIY_ORGANIZATION && error instanceof Gap && error.reason === NAME_REFUSED;
+      if (isLegacy) return this.#export(stack, decrypt);
+      throw error;
+    }
   }
 
   #once(key: string, subject: string, read: () => Promise<State>): Promise<State> {

@@ -15,13 +15,19 @@ const DEFAULT_TIMEOUT_SECONDS = 60;
 /** Just under the longest string that Node.js can hold. */
 export const MAX_STATE_MEGABYTES = 500;
 
+export const NAME_REFUSED = "The backend takes no such name.";
+const NO_SUCH_STACK = ["The backend has no such stack.", "Check its name, and that this login may read it."] as const;
+
 /** The CLI's own words may quote a URL with a password in it, so they are matched and never repeated. */
 // prettier-ignore
 const FAILURES: readonly (readonly [RegExp, string, string])[] = [
+  // These two quote the stack's name, which may have any of the words below.
+  [/no stack named/i, ...NO_SUCH_STACK],
+  [/a stack name (may|cannot)|could not parse stack|stack names? (are|is) limited/i, NAME_REFUSED, "Check its name."],
   [/incorrect passphrase/i, "The passphrase is wrong.", "Set PULUMI_CONFIG_PASSPHRASE to the one that encrypts that stack."],
   [/passphrase/i, "No passphrase is set.", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE."],
   [/\b403\b|forbidden|denied/i, "Access is forbidden.", "Give this login read access to the stack and its secrets."],
-  [/no stack named|\b404\b|not found/i, "The backend has no such stack.", "Check its name, and that this login may read it."],
+  [/\b404\b|not found/i, ...NO_SUCH_STACK],
   [/\b401\b|PULUMI_ACCESS_TOKEN|log ?in/i, "The CLI is not logged in.", "Run `pulumi login`, or set PULUMI_ACCESS_TOKEN."],
   [/decrypt|secrets manager/i, "Its secrets cannot be decrypted.", "Give this login access to the stack's secrets provider."],
 ];
@@ -44,13 +50,14 @@ function explain(error: ExecFileException, stderr: string, command: string): Gap
     );
   }
   const [, reason, remedy] = FAILURES.find(([pattern]) => pattern.test(stderr)) ?? [];
-  return new Gap(reason ?? `${command} failed.`, remedy ?? "Run it yourself to see why.");
+  return new Gap(reason ?? `${command} failed.`, remedy ?? `Run ${command} yourself to see why.`);
 }
 
 /** Runs a command that only reads, without a prompt and under the time limit, and gives what it prints. */
 export function runPulumi(cli: Cli, command: readonly [string, string], flags: readonly string[]): Promise<string> {
   // Each PULUMI_OPTION_ variable acts as a flag, and was meant for another command.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("PULUMI_OPTION_"));
+  const text = `\`pulumi ${command.join(" ")}\``;
   return new Promise((resolve, reject) => {
     const options = {
       cwd: cli.directory,
@@ -59,10 +66,15 @@ export function runPulumi(cli: Cli, command: readonly [string, string], flags: r
       killSignal: "SIGKILL",
       maxBuffer: MAX_STATE_MEGABYTES * 2 ** 20,
     } as const;
-    execFile(cli.binary, [...command, ...flags, "--non-interactive"], options, (error, stdout, stderr) => {
-      if (error) reject(explain(error, stderr, `\`pulumi ${command.join(" ")}\``));
-      else resolve(stdout);
-    }).stdin?.end();
+    try {
+      execFile(cli.binary, [...command, ...flags, "--non-interactive"], options, (error, stdout, stderr) => {
+        if (error) reject(explain(error, stderr, text));
+        else resolve(stdout);
+      }).stdin?.end();
+    } catch (error) {
+      // Some failures to start are thrown, such as a NUL in a name or a lack of memory.
+      reject(explain(error as ExecFileException, "", text));
+    }
   });
 }
 

@@ -26,8 +26,16 @@ const procFiles: ProcessTable = {
   args: (pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"),
 };
 
-const ask = (command: string, ...args: string[]): string =>
-  execFileSync(command, args, { encoding: "utf8", timeout: 5000, stdio: ["ignore", "pipe", "ignore"] }).trim();
+/** Without a UTF-8 locale, both tools garble any name that is not ASCII. */
+function ask(command: string, ...args: string[]): string {
+  const env = { ...process.env, LC_ALL: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8" };
+  return execFileSync(command, args, {
+    env,
+    encoding: "utf8",
+    timeout: 5000,
+    stdio: ["ignore", "pipe", "ignore"],
+  }).trim();
+}
 
 const openFile = (pid: number, descriptor: string): string =>
   /^n(.*)$/m.exec(ask("lsof", "-a", "-p", String(pid), "-d", descriptor, "-Fn"))?.[1] ?? "";
