@@ -1,0 +1,83 @@
+import pLimit from "p-limit";
+import { groupBy } from "../model/collections";
+import { Gap } from "../model/gap";
+import { listOf } from "../policies/shared/words";
+import type { Config } from "./config";
+import { addConflicts } from "./conflicts";
+import { Inspection } from "./inspection";
+import type { Report, Unreadable } from "./report";
+import type { Source } from "./sources";
+
+export interface AuditOptions {
+  /** How many stacks to export at once. */
+  readonly concurrency: number;
+  readonly onProgress?: ((done: number) => void) | undefined;
+}
+
+/** One file is judged while the next is read. More would only fill memory. */
+const CONCURRENT_FILES = 2;
+
+async function inspect(source: Source, config: Config): Promise<Inspection | Unreadable> {
+  try {
+    return await Inspection.of(source, await source.read(), config);
+  } catch (error) {
+    // Any other error's message may quote a value.
+    const { reason, remedy } =
+      error instanceof Gap ? error : new Gap("The state is malformed.", "Export it again with `pulumi stack export`.");
+    const guess = source.isGuess ? "No file or folder has this name, so it was taken for a stack. " : "";
+    return { source: source.label, reason: guess + reason, remedy };
+  }
+}
+
+/** The copies of each stack, the one to keep first. A stack imported into a second organisation is another stack. */
+function copiesAmong(stacks: readonly Inspection[]): Inspection[][] {
+  const isPlaced = ({ name }: Inspection): number => Number(name.organization !== undefined);
+  return [...groupBy(stacks, (stack) => stack.origin ?? stack).values()].flatMap((copies) => {
+    copies.sort((left, right) => right.modified.localeCompare(left.modified) || isPlaced(right) - isPlaced(left));
+    const first = copies.find(isPlaced)?.name.organization;
+    return [...groupBy(copies, ({ name }) => name.organization ?? first).values()];
+  });
+}
+
+function notesOn(copies: readonly (readonly Inspection[])[], kept: readonly Inspection[], config: Config): string[] {
+  const labels = (stacks: readonly Inspection[]): string => listOf(stacks, ({ source }) => source.label);
+  const guessed = copies.flat().filter(({ source }) => source.isGuess);
+  const namesakes = [...groupBy(kept, ({ title }) => title)].filter(([, stacks]) => stacks.length > 1);
+  return [
+    ...(guessed.length > 0 ? [`Read from the backend, since no such file or folder exists: ${labels(guessed)}.`] : []),
+    ...copies
+      .filter((same) => same.length > 1)
+      .map((same) => `${labels(same)} are one stack, so only the latest counts: ${labels(same.slice(0, 1))}.`),
+    ...namesakes.map(([title, stacks]) => `${labels(stacks)} are different stacks, though each is called ${title}.`),
+    ...(config.hasEnvironments
+      ? ["The configuration's `environments` are not opened, so settings in them do not apply."]
+      : []),
+  ];
+}
+
+/** Judges each stack on its own, and then compares them. */
+export async function audit(
+  sources: readonly Source[],
+  config: Config,
+  { concurrency, onProgress }: AuditOptions,
+): Promise<{ report: Report; stacks: Inspection[] }> {
+  const limits = { file: pLimit(Math.min(concurrency, CONCURRENT_FILES)), stack: pLimit(concurrency) };
+  let done = 0;
+  const results = await Promise.all(
+    sources.map((source) => limits[source.kind](() => inspect(source, config).finally(() => onProgress?.(++done)))),
+  );
+  const copies = copiesAmong(results.filter((result) => result instanceof Inspection));
+  const stacks = copies
+    .flatMap((same) => same.slice(0, 1))
+    .sort(
+      (left, right) => left.title.localeCompare(right.title) || left.source.label.localeCompare(right.source.label),
+    );
+  await addConflicts(stacks);
+  const report: Report = {
+    stacks: stacks.map(({ title, source, resources }) => ({ name: title, source: source.label, resources })),
+    findings: stacks.flatMap(({ findings }) => findings),
+    unreadable: results.filter((result): result is Unreadable => !(result instanceof Inspection)),
+    notes: notesOn(copies, stacks, config),
+  };
+  return { report, stacks };
+}

@@ -1,0 +1,86 @@
+/**
+ * Replays a folder of real exported states, which are taken to be sound: `npx tsx scripts/replay.ts FOLDER`.
+ * Fails on a mandatory finding, on too many advisories, or if a duplicate of any singleton goes unnoticed.
+ */
+import { resolve } from "node:path";
+import { Config } from "../audit/config";
+import { Inspection } from "../audit/inspection";
+import type { Report, ReportedFinding, Unreadable } from "../audit/report";
+import { sourcesOf } from "../audit/sources";
+import { oneLine, reportText } from "../audit/text";
+import { Judge } from "../judge/judge";
+import { Gap, orGap } from "../model/gap";
+import type { Deployed } from "../model/resource";
+import { State } from "../model/resources";
+import { auditOf, type StackName } from "../model/stack";
+import { slotRowOf } from "../policies/shared/slots";
+import { singletonConflict } from "../policies/singleton-conflict";
+
+const MAX_ADVISORY_SHARE = 0.01;
+
+const config = new Config();
+
+/** Chosen by type alone, so that a key which the policy fails to read counts as a miss. */
+function isSingleton(resource: Deployed): boolean {
+  const row = slotRowOf(resource);
+  return row !== undefined && row.create !== "repeats";
+}
+
+/** The same resource under a second logical name. */
+function twinOf(original: Deployed): Deployed {
+  return new Proxy(original, {
+    get: (_, key): unknown => (key === "urn" || key === "name" ? `${original[key]}-twin` : Reflect.get(original, key)),
+  });
+}
+
+async function catchesTwin(original: Deployed, state: State, name: StackName): Promise<boolean> {
+  const twin = twinOf(original);
+  const stack = auditOf(name, new State([...state.entries, twin]));
+  const findings = await new Judge(config.settings).findIn(stack, singletonConflict);
+  return findings.some(({ resource, related = [] }) =>
+    [original, twin].every((party) => party === resource || related.includes(party)),
+  );
+}
+
+async function replay(folder: string): Promise<boolean> {
+  const stacks: Report["stacks"][number][] = [];
+  const findings: ReportedFinding[] = [];
+  const unreadable: Unreadable[] = [];
+  const missed: string[] = [];
+  let singletons = 0;
+
+  for (const source of await sourcesOf({ targets: [resolve(folder)] })) {
+    const state = await orGap(source.read());
+    if (state instanceof Gap) {
+      unreadable.push({ source: source.label, reason: state.reason, remedy: state.remedy });
+      continue;
+    }
+    const inspection = await Inspection.of(source, state, config);
+    stacks.push({ name: inspection.title, source: source.label, resources: inspection.resources });
+    findings.push(...inspection.findings);
+    for (const singleton of state.all.filter(isSingleton)) {
+      singletons++;
+      if (!(await catchesTwin(singleton, state, inspection.name))) missed.push(`${source.label} ${singleton.urn}`);
+    }
+  }
+
+  const resources = stacks.reduce((sum, stack) => sum + stack.resources, 0);
+  const advised = new Set(
+    findings.filter(({ level }) => level === "advisory").map(({ source, urn }) => `${source} ${urn ?? ""}`),
+  );
+  const share = advised.size / Math.max(resources, 1);
+  console.log("%s", reportText({ stacks, findings, unreadable, notes: [] }));
+  console.log(`Advisories on ${(share * 100).toFixed(2)}% of resources. The limit is ${MAX_ADVISORY_SHARE * 100}%.`);
+  for (const miss of missed) console.log("Duplicate not caught: %s", oneLine(miss));
+  console.log(`Caught ${singletons - missed.length} of ${singletons} duplicated singletons.`);
+  const blocks = findings.some(({ level }) => level === "mandatory");
+  return !blocks && share <= MAX_ADVISORY_SHARE && missed.length === 0 && unreadable.length === 0;
+}
+
+const [folder, ...extra] = process.argv.slice(2);
+if (folder === undefined || extra.length > 0) {
+  console.error("Usage: npx tsx scripts/replay.ts FOLDER");
+  process.exitCode = 2;
+} else {
+  void replay(folder).then((passed) => (process.exitCode = passed ? 0 : 1));
+}
