@@ -28,6 +28,7 @@ export interface Field {
   /** How much of the path leads to the list, map or JSON string that holds it. */
   readonly containerDepth: number;
   readonly value: Value;
+  readonly isPlain: boolean;
 }
 
 export const PATH_PATTERN = "^([^.\\[\\]{}]+(\\[\\]|\\{json\\})*)(\\.[^.\\[\\]{}]+(\\[\\]|\\{json\\})*)*$";
@@ -54,8 +55,8 @@ function expand(resource: Resource, row: PlainFieldRow, pattern: string): Field[
   ): Field[] => {
     if (value === undefined || !isSet(value)) return [];
     if (step === undefined) {
-      const applies = !row.paths.includes(pattern) || meets(holder, row.when);
-      return applies ? [{ row, pattern, path: fullPath.slice(0, jsonDepth), fullPath, containerDepth, value }] : [];
+      const isPlain = row.paths.includes(pattern) && meets(holder, row.when);
+      return [{ row, pattern, path: fullPath.slice(0, jsonDepth), fullPath, containerDepth, value, isPlain }];
     }
     if (step === "{json}") return follow(jsonIn(value), holder, fullPath, rest);
     return childrenAt(value, step).flatMap(([key, child]) => follow(child, value, [...fullPath, key], rest));
@@ -70,7 +71,9 @@ export function fieldFinder(rows: readonly PlainFieldRow[]): (mark: Mark) => Fie
   const rowsOf = indexByType(rows, (row) => row.types);
   const fieldsOf = memoized((resource: Resource) => {
     const own = [...rowsOf(resource.type), ...rowsOf(`${packageOf(resource.type)}:*`)];
-    const fields = own.flatMap((row) => row.paths.flatMap((pattern) => expand(resource, row, pattern)));
+    const fields = own
+      .flatMap((row) => row.paths.flatMap((pattern) => expand(resource, row, pattern)))
+      .filter(({ isPlain }) => isPlain);
     const spelled = (path: Path): string => JSON.stringify(path);
     const prefixes = ({ path }: { path: Path }): string[] => path.map((_, depth) => spelled(path.slice(0, depth + 1)));
     const atOrUnder = groupBy(
@@ -91,6 +94,6 @@ export function fieldFinder(rows: readonly PlainFieldRow[]): (mark: Mark) => Fie
 /** Whether the marked list or string also holds a field that is made for secrets, and so explains the mark. */
 export function hasSecretSibling(row: PlainFieldRow, mark: Mark): boolean {
   return (row.secretSiblings ?? []).some((pattern) =>
-    expand(mark.resource, row, pattern).some((field) => touches(field, mark)),
+    expand(mark.resource, row, pattern).some((field) => !field.isPlain && touches(field, mark)),
   );
 }
