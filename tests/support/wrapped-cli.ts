@@ -1,0 +1,29 @@
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { quote } from "shlex";
+import { useSandbox } from "./sandbox";
+
+/**
+ * A sandbox whose engine goes by another name. The pack then cannot pick it out among its ancestors, as on Windows,
+ * and runs the `pulumi` on PATH, which `wrap` replaces.
+ */
+export function useWrappedCli() {
+  const sandbox = useSandbox();
+  const real = sandbox.engine;
+  const engine = join(sandbox.directory("renamed"), "engine");
+  copyFileSync(real, engine);
+  Object.assign(sandbox, { engine });
+
+  /** A `pulumi` that records its arguments and runs `script`, then the real CLI. In the script, that is `$real`. */
+  function wrap(script = "") {
+    const folder = mkdtempSync(join(sandbox.folder, "wrapper-"));
+    const log = join(folder, "calls");
+    const lines = ["#!/bin/sh", `real=${quote(real)}`, `echo "$*" >> ${quote(log)}`, script, 'exec "$real" "$@"'];
+    writeFileSync(join(folder, "pulumi"), lines.join("\n"), { mode: 0o755 });
+    return {
+      env: { PATH: folder + delimiter + sandbox.env.PATH },
+      calls: () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []),
+    };
+  }
+  return { sandbox, wrap };
+}

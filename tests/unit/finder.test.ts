@@ -1,0 +1,59 @@
+import { escape } from "node:querystring";
+import fc from "fast-check";
+import { Finder } from "../../policies/secrets/finder";
+import { SHORTEST_SECRET } from "../../policies/secrets/strings";
+
+const unit = fc.oneof(
+  fc.constantFrom(..."abcXYZ019 \n\"\\/<>&+%!'()*~é€😀"),
+  fc.string({ unit: "binary", minLength: 1, maxLength: 1 }),
+);
+const secrets = fc.string({ unit, minLength: SHORTEST_SECRET, maxLength: 80, size: "max" });
+const around = fc.string({ unit, maxLength: 10 });
+
+const escaping = (pattern: RegExp) => (text: string) =>
+  JSON.stringify(text).replace(pattern, (found) => `\\u${`000${found.charCodeAt(0).toString(16)}`.slice(-4)}`);
+const quoting = (safe: RegExp) => (text: string) =>
+  [...Buffer.from(text)]
+    .map((byte) =>
+      safe.test(String.fromCharCode(byte))
+        ? String.fromCharCode(byte)
+        : `%${Buffer.of(byte).toString("hex").toUpperCase()}`,
+    )
+    .join("");
+
+test.each<[string, (text: string) => string]>([
+  ["plain text", String],
+  ["JSON.stringify", JSON.stringify],
+  ["Go's json.Marshal", escaping(/[<>&\u2028\u2029]/g)],
+  ["Python's json.dumps", escaping(/[^ -~]/g)],
+  ["encodeURIComponent", escape],
+  ["URLSearchParams", (text) => new URLSearchParams({ text }).toString()],
+  ["Python's quote", quoting(/[\w.~/-]/)],
+  ["Go's QueryEscape", (text) => quoting(/[\w.~ -]/)(text).replaceAll(" ", "+")],
+  ["base64", (text) => Buffer.from(text).toString("base64")],
+  ["base64url", (text) => Buffer.from(text).toString("base64url")],
+])("finds a value, and no other, inside %s", (_, spell) =>
+  fc.assert(
+    fc.asyncProperty(secrets, around, around, async (value, before, after) => {
+      const finder = await Finder.of([{ value }, { value: `${value} and then some more` }]);
+      const found = finder.find(spell(before + value + after)).map(({ item }) => item.value);
+      expect(new Set(found)).toEqual(new Set([value]));
+    }),
+    { seed: 3, numRuns: 100 },
+  ),
+);
+
+test("says where each occurrence lies", () =>
+  fc.assert(
+    fc.asyncProperty(secrets, around, async (value, between) => {
+      const spans = (await Finder.of([{ value }])).find(value + between + value).map(({ begin, end }) => [begin, end]);
+      const second = value.length + between.length;
+      expect(spans).toEqual(
+        expect.arrayContaining([
+          [0, value.length],
+          [second, second + value.length],
+        ]),
+      );
+    }),
+    { seed: 4, numRuns: 100 },
+  ));
