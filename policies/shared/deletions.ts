@@ -2,7 +2,7 @@ import { differs } from "../../model/compare";
 import { asProvider, byUrn, type Deployed, type Resource } from "../../model/resource";
 import type { State } from "../../model/resources";
 import type { Stack } from "../../model/stack";
-import { hasSealed, hasUnknown } from "../../model/value";
+import { elements, hasSealed, hasUnknown } from "../../model/value";
 import { accountOf } from "./accounts";
 import { Places } from "./places";
 import { slotRowOf } from "./slots";
@@ -13,6 +13,8 @@ export interface Deletion {
   /** What takes its place under the same URN, in a replacement. */
   readonly replacement?: Resource;
 }
+
+const NAME_INPUT = /(name|bucket|identifier)$/i;
 
 async function deletionOf(deployed: Deployed, stack: Stack): Promise<Deletion | undefined> {
   const successor = stack.successor(deployed);
@@ -56,6 +58,15 @@ async function isForced({ provider, record }: Deployed, replacement: Resource, s
   return stack.replacesAny(record.replaceWith ?? []);
 }
 
+/** A replacement that deletes first starts with its dependents. Providers ask for that when the user chose the name. */
+async function takesDependentsFirst(resource: Resource | undefined, stack: Stack): Promise<boolean> {
+  if (!resource || !(await stack.replaces(resource))) return false;
+  const inputs = (await stack.deployed(resource))?.inputs ?? {};
+  const isChosenName = (input: string): boolean =>
+    NAME_INPUT.test(input) && !elements(inputs.__defaults).includes(input);
+  return resource.deleteBeforeReplace === true || Object.keys(inputs).some(isChosenName);
+}
+
 /** Whether a replacement creates before it deletes, as far as the plan proves. */
 export async function createsFirst({ deployed, replacement }: Deletion, stack: Stack): Promise<boolean> {
   // An unknown input makes a preview show a replacement that the update may not need.
@@ -65,6 +76,8 @@ export async function createsFirst({ deployed, replacement }: Deletion, stack: S
   if (isAsked && slotRowOf(deployed)?.replacement === "deletes-first") return false;
   // A refresh that finds a resource gone plans a create, which looks the same and deletes nothing.
   if (stack.mayRefresh(deployed) && !isAsked && !(await isForced(deployed, replacement, stack))) return false;
-  // A dependency that is replaced may take its dependents with it first.
-  return !(await stack.replacesAny(replacement.dependencies));
+  for (const urn of [...replacement.dependencies, ...(deployed.record.replaceWith ?? [])]) {
+    if (await takesDependentsFirst(stack.resources.get(urn), stack)) return false;
+  }
+  return true;
 }
