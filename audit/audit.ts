@@ -14,9 +14,6 @@ export interface AuditOptions {
   readonly onProgress?: ((done: number) => void) | undefined;
 }
 
-/** One file is judged while the next is read. More would only fill memory. */
-const CONCURRENT_FILES = 2;
-
 async function inspect(source: Source, config: Config): Promise<Inspection | Unreadable> {
   try {
     return await Inspection.of(source, await source.read(), config);
@@ -42,6 +39,7 @@ function copiesAmong(stacks: readonly Inspection[]): Inspection[][] {
 function notesOn(copies: readonly (readonly Inspection[])[], kept: readonly Inspection[], config: Config): string[] {
   const labels = (stacks: readonly Inspection[]): string => listOf(stacks, ({ source }) => source.label);
   const guessed = copies.flat().filter(({ source }) => source.isGuess);
+  const sealed = kept.length > 1 ? kept.filter(({ claims }) => claims.hasSealedNames) : [];
   const namesakes = [...groupBy(kept, ({ title }) => title)].filter(([, stacks]) => stacks.length > 1);
   return [
     ...(guessed.length > 0 ? [`Read from the backend, since no such file or folder exists: ${labels(guessed)}.`] : []),
@@ -49,6 +47,9 @@ function notesOn(copies: readonly (readonly Inspection[])[], kept: readonly Insp
       .filter((same) => same.length > 1)
       .map((same) => `${labels(same)} are one stack, so only the latest counts: ${labels(same.slice(0, 1))}.`),
     ...namesakes.map(([title, stacks]) => `${labels(stacks)} are different stacks, though each is called ${title}.`),
+    ...(sealed.length > 0
+      ? [`Places with encrypted names are not compared with other stacks, in ${labels(sealed)}.`]
+      : []),
     ...(config.hasEnvironments
       ? ["The configuration's `environments` are not opened, so settings in them do not apply."]
       : []),
@@ -61,7 +62,8 @@ export async function audit(
   config: Config,
   { concurrency, onProgress }: AuditOptions,
 ): Promise<{ report: Report; stacks: Inspection[] }> {
-  const limits = { file: pLimit(Math.min(concurrency, CONCURRENT_FILES)), stack: pLimit(concurrency) };
+  // A file keeps the processor busy, so a second at once would only fill memory.
+  const limits = { file: pLimit(1), stack: pLimit(concurrency) };
   let done = 0;
   const results = await Promise.all(
     sources.map((source) => limits[source.kind](() => inspect(source, config).finally(() => onProgress?.(++done)))),

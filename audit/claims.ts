@@ -38,13 +38,19 @@ export interface Claims {
   readonly slots: readonly SlotClaim[];
   readonly lists: readonly Claim<OverlapRow>[];
   readonly members: readonly Claim<OverlapRow>[];
+  /** Whether some place is missing because its name is encrypted. */
+  readonly hasSealedNames: boolean;
 }
 
 /** Stand in a place's id for the account and the region, which are compared apart since they may be unknown. */
 const ACCOUNT = "\ue000";
 const REGION = "\ue001";
 
-const NOTHING = {
+const NOTHING: Deployed = {
+  urn: "",
+  type: "",
+  name: "",
+  record: {},
   inputs: {},
   outputs: {},
   provider: undefined,
@@ -56,7 +62,7 @@ const NOTHING = {
 };
 
 function bare({ urn, type, name, record }: Resource): Deployed {
-  return { urn, type, name, record: { created: record?.created, sourcePosition: record?.sourcePosition }, ...NOTHING };
+  return { ...NOTHING, urn, type, name, record: { created: record?.created, sourcePosition: record?.sourcePosition } };
 }
 
 /** Logical names mean nothing in another stack, so a parent goes by its name in the cloud. */
@@ -98,13 +104,14 @@ export function claimsIn(state: State, owners: Owners): Claims {
     const holder = slotRowsOf(resource.type).some((row) => row.create !== "repeats") && holderOf(resource, places);
     const slot = holder && holder.row.create !== "repeats" && claim(holder.row, resource, holder.place);
     if (slot) {
-      slots.push({
-        ...slot,
-        what: cloudText(holder),
-        key: holder.place.label === undefined ? undefined : ownersKey(holder, holder.row.types[0]),
-        owner: ownerOf(holder, owners),
-        wantsOwner: isShared(holder),
-      });
+      slots.push(
+        Object.assign(slot, {
+          what: cloudText(holder),
+          key: holder.place.label === undefined ? undefined : ownersKey(holder, holder.row.types[0]),
+          owner: ownerOf(holder, owners),
+          wantsOwner: isShared(holder),
+        }),
+      );
     }
     // Whether a list that cooperates names a member takes both states to tell.
     for (const row of listRowsOf(resource.type)) {
@@ -114,9 +121,11 @@ export function claimsIn(state: State, owners: Owners): Claims {
       if (list) lists.push(list);
     }
     for (const row of memberRowsOf(resource.type)) {
+      // An inline list is part of the parent, and so in this very stack.
+      if (holder && row.list.types.includes(holder.place.parent?.resource?.type ?? "")) continue;
       const member = !row.cooperates && claim(row, resource, placeOn(row.member, resource, places));
       if (member) members.push(member);
     }
   }
-  return { slots, lists, members };
+  return { slots, lists, members, hasSealedNames: places.metSealedKey };
 }

@@ -1,6 +1,6 @@
 import { validate, type Schema } from "@cfworker/json-schema";
 import { ConfigError, Settings } from "../judge/settings";
-import { Gap, orGap } from "../model/gap";
+import { Gap } from "../model/gap";
 import { singletonResource } from "../policies/singleton-resource";
 import { readText } from "./files";
 
@@ -86,10 +86,12 @@ export class Config {
     this.settings = new Settings(this.#file.policies ?? {});
   }
 
-  static async read(path: string): Promise<Config> {
-    const text = await orGap(readText(path));
-    if (text instanceof Gap) throw new ConfigError(`Cannot use the configuration ${path}. ${text.message}`);
-    return new Config(text);
+  static read(path: string): Config {
+    try {
+      return new Config(readText(path));
+    } catch (error) {
+      throw error instanceof Gap ? new ConfigError(`Cannot use the configuration ${path}. ${error.message}`) : error;
+    }
   }
 
   get #isVersioned(): boolean {

@@ -2,7 +2,7 @@ import { load } from "js-yaml";
 import { entry, unique } from "../model/collections";
 import { packageOf, type Provider, type Resource } from "../model/resource";
 import type { State } from "../model/resources";
-import { at, elements, fingerprint, isSet, text, type Value } from "../model/value";
+import { at, elements, fingerprint, isSet, jsonIn, text, type Value } from "../model/value";
 import { accountName, accountOf, assumedAccount, providerRowOf } from "../policies/shared/accounts";
 
 /** How one provider's state gives away its account, where `accountName` does not. */
@@ -26,7 +26,9 @@ function onlyAllowedAccount({ config }: Provider): string | undefined {
 
 function parseKubeconfig(value: Value | undefined): Value | undefined {
   try {
-    return text(value) === undefined ? value : (load(text(value) ?? "") as Value);
+    const content = text(value);
+    // Most are JSON, which its own parser reads much faster.
+    return content === undefined ? value : (jsonIn(content) ?? (load(content) as Value));
   } catch {
     return undefined;
   }
@@ -64,7 +66,7 @@ const CLUES: Readonly<Record<string, Clues>> = {
     setting: "`owner`",
   },
   kubernetes: { inProvider: clusterServer, setting: "`kubeconfig` to content that is not secret" },
-  tailscale: { setting: "`tailnet`" },
+  tailscale: { setting: "`tailnet` to a name that is not secret" },
 };
 
 export const isOnAws = ({ type }: Resource): boolean => CLUES[packageOf(type)] === AWS;
@@ -72,7 +74,7 @@ export const isOnAws = ({ type }: Resource): boolean => CLUES[packageOf(type)] =
 /** How to make state name the account or the region of a resource. */
 export function remedyFor(resource: Resource, missing: "account" | "region"): string | undefined {
   const setting = missing === "region" ? "`region`" : CLUES[packageOf(resource.type)]?.setting;
-  return setting && `set ${setting} on the provider, deploy, and audit again`;
+  return setting && `set the provider's ${setting}, deploy, and audit again`;
 }
 
 export const accountNoun = (resource: Resource): string => providerRowOf(resource)?.noun ?? "account";

@@ -1,7 +1,7 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
+import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { decode } from "whatwg-encoding";
 import { MAX_STATE_MEGABYTES } from "../engine/cli";
 import { Gap } from "../model/gap";
@@ -26,12 +26,12 @@ export function unreadable(error: unknown): Gap {
   return new Gap(`It cannot be read (${code}).`, "Check the path and its permissions.");
 }
 
-export async function readText(path: string): Promise<string> {
+export function readText(path: string): string {
   if (/\.zst$/i.test(path)) throw new Gap("It is compressed with zstd.", "Give the stack's name instead, or --all.");
   try {
-    if ((await stat(path)).size > MAX_BYTES) throw tooLarge();
-    const stored = await readFile(path);
-    const bytes = /\.gz$/i.test(path) ? await promisify(gunzip)(stored, { maxOutputLength: MAX_BYTES }) : stored;
+    if (statSync(path).size > MAX_BYTES) throw tooLarge();
+    const stored = readFileSync(path);
+    const bytes = /\.gz$/i.test(path) ? gunzipSync(stored, { maxOutputLength: MAX_BYTES }) : stored;
     return decode(bytes, "UTF-8");
   } catch (error) {
     throw unreadable(error);

@@ -43,7 +43,7 @@ async function run(targets: readonly string[], flags: Flags, command: Command): 
   if (targets.length === 0 && !flags.all && !flags.stack) {
     command.error("error: give state files, folders or stack names, or --all");
   }
-  const config = flags.config === undefined ? new Config() : await Config.read(flags.config);
+  const config = flags.config === undefined ? new Config() : Config.read(flags.config);
   showProgress("Listing stacks");
   const sources = await sourcesOf({ targets, stacks: flags.stack, all: flags.all, config: flags.config });
   const onProgress = (done: number): void => {

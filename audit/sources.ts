@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { exportState, runPulumi, type Cli } from "../engine/cli";
 import { parseState } from "../engine/state";
 import { Gap, orGap } from "../model/gap";
@@ -43,7 +44,11 @@ const failed = (kind: Source["kind"], label: string, gap: Gap): Source => ({
 const file = (path: string): Source => ({
   kind: "file",
   label: path,
-  read: async () => parseState(await readText(path)),
+  async read() {
+    // Reading a file in one go is faster, so running exports get their turn first.
+    await setImmediate();
+    return parseState(readText(path));
+  },
 });
 
 const stack = (name: string, isGuess = false): Source => ({

@@ -31,7 +31,7 @@ const urnOf = (project: string, type: string, name = "main") => `urn:pulumi:prod
 /** What `pulumi stack export` prints for the stack `prod` of a project. */
 function exported(project: string, ...entries: Entry[]) {
   const providers = new Map<string, { urn: string; id: string }>();
-  const resources = entries.map(({ name, config = {}, inputs = {}, outputs, ...rest }) => {
+  const resources = entries.map(({ name, config = {}, inputs = { __defaults: [] }, outputs, ...rest }) => {
     const type = `pulumi:providers:${rest.type.split(":")[0]}`;
     const key = JSON.stringify([type, config]);
     const fresh = { urn: urnOf(project, type, `p${providers.size}`), type, id: randomUUID(), inputs: config };
@@ -184,7 +184,20 @@ describe("two stacks", () => {
       "advisory c/prod",
     ]);
     expect(of("singleton-conflict")[0]?.message).toContain('Acl "main" in a/prod and Acl "main" in b/prod write');
-    expect(of("singleton-conflict")[2]?.message).toMatch(/does not show the tailnet of c\/prod.*set `tailnet`/);
+    expect(of("singleton-conflict")[2]?.message).toMatch(
+      /does not show the tailnet of c\/prod.*set the provider's `tailnet`/,
+    );
+  });
+
+  test("a place whose name is encrypted is said to be left out", async () => {
+    const { notes } = await report({ "a.json": exported("a", bucketPolicy(sealed)), "b.json": exported("b") });
+    expect(notes).toEqual(["Places with encrypted names are not compared with other stacks, in a.json."]);
+  });
+
+  test("a bucket's inline policy meets a BucketPolicy of another stack", async () => {
+    const bucket = { type: "aws:s3/bucket:Bucket", inputs: { bucket: "logs", policy: "{}" } };
+    const { told } = await report({ "a.json": exported("a", bucket), "b.json": exported("b", bucketPolicy("logs")) });
+    expect(told("inline-and-standalone")).toEqual(["advisory a/prod"]);
   });
 
   test("an authoritative list meets a member of another stack", async () => {
@@ -204,6 +217,7 @@ describe("two stacks", () => {
     const reference = {
       type: "pulumi:pulumi:StackReference",
       external: true,
+      inputs: { name: "acme/vault/prod" },
       outputs: { outputs: { password: shown("hunter2-hunter2") } },
     };
     const writes = [acl(shown("hush-tailnet")), bucketPolicy(shown("hush-bucket"))];
