@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import execa from "execa";
-import { CACHE, ROOT } from "../../sandbox/setup";
+import { CACHE, fromCondaForge, ROOT } from "../../sandbox/setup";
 
 /** Fills a folder, unless it was last filled from files with the same contents. */
 export function fillOnce(folder: string, sources: readonly string[], fill: () => void): string {
@@ -37,13 +37,60 @@ function buildGo(name: string, packages: readonly string[], linkerFlags = ""): s
   });
 }
 
-/** The version of a dependency of a module in tests/go. */
-const versionIn = (name: string, dependency: string): string =>
-  execa.sync("go", ["list", "-m", "-f", "{{.Version}}", dependency], { cwd: goModule(name) }).stdout;
+/** A field of what `go list -m` knows about a dependency of a module in tests/go. */
+const dependencyOf = (name: string, dependency: string, field: "Version" | "Dir"): string =>
+  execa.sync("go", ["list", "-m", "-f", `{{.${field}}}`, dependency], { cwd: goModule(name) }).stdout;
 
 /** The CLI that tests/go/engine names, with a language host for packs beside it. */
 export function currentEngine(): string {
-  const version = versionIn("engine", "github.com/pulumi/pulumi/pkg/v3");
+  const version = dependencyOf("engine", "github.com/pulumi/pulumi/pkg/v3", "Version");
   const stamp = `-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=${version}`;
   return join(buildGo("engine", ["tool", "./pulumi-language-nodejs"], stamp), "pulumi");
+}
+
+export const yamlHost = (): string => join(buildGo("yaml", ["tool"]), "pulumi-language-yaml");
+
+/** The real Kubernetes provider with its schema, and a Go program that uses its SDK. */
+export function kubernetesInGo(): { provider: string; schema: string; program: string; sdkVersion: string } {
+  const programs = buildGo("kubernetes", ["./..."]);
+  // Go's module cache may have been emptied since the build.
+  const source = "github.com/pulumi/pulumi-kubernetes/provider/v4";
+  execa.sync("go", ["mod", "download", source], { cwd: goModule("kubernetes") });
+  return {
+    provider: join(programs, "pulumi-resource-kubernetes"),
+    schema: join(dependencyOf("kubernetes", source, "Dir"), "cmd", "pulumi-resource-kubernetes", "schema.json"),
+    program: join(programs, "settings-program"),
+    sdkVersion: dependencyOf("kubernetes", "github.com/pulumi/pulumi-kubernetes/sdk/v4", "Version").slice(1),
+  };
+}
+
+/** A Python with Pulumi's SDKs. */
+export function python(): string {
+  const folder = join(CACHE, "python");
+  const interpreter = join(folder, "bin", "python");
+  const requirements = join(__dirname, "python", "requirements.txt");
+  fillOnce(folder, [requirements], () => {
+    execa.sync("python3", ["-m", "venv", folder], { stdio: "inherit" });
+    execa.sync(interpreter, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", requirements], {
+      stdio: "inherit",
+    });
+  });
+  return interpreter;
+}
+
+/** What the newest @pulumi/pulumi needs. */
+export const node22 = (): string => fromCondaForge("nodejs=22", "node");
+
+/** The folders of `ps` and `lsof`. */
+export const processTools = (): string[] =>
+  [fromCondaForge("procps-ng", "ps"), fromCondaForge("lsof", "lsof")].map((path) => dirname(path));
+
+/** The provider SDKs that the catalogue is checked against. */
+export function installTypings(): void {
+  const project = join(ROOT, "tests", "typings");
+  fillOnce(join(project, "node_modules"), [join(project, "package-lock.json")], () => {
+    execa.sync("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund", "--prefix", project], {
+      stdio: "inherit",
+    });
+  });
 }
