@@ -9,7 +9,7 @@ import { contestsAmong, Neighbours, type Party } from "./rivals";
 /** What a DIY backend calls its one organisation. */
 const DEFAULT_ORGANIZATION = "organization";
 
-const createdAt = ({ claim }: Party): string => String(claim.resource.record.created);
+const createdAt = ({ claim }: Party): string => claim.resource.record.created ?? "";
 
 /** The configuration with an owner for each slot that lacks one, and what to check before using it. */
 export function startingOwners(stacks: readonly Inspection[], config: Config): { file: object; notes: string[] } {
@@ -34,7 +34,8 @@ export function startingOwners(stacks: readonly Inspection[], config: Config): {
     const { name, title } = first.stack;
     owners.set(key, stackNameText({ ...name, organization: name.organization ?? DEFAULT_ORGANIZATION }));
     if (name.organization === undefined) unplaced.add(first.stack);
-    if (writers.length > 1) notes.push(`${key} is written by ${titles}. ${title} was first, so it is named.`);
+    const why = parties.every(createdAt) ? "since it was first" : "though state does not show who was first";
+    if (writers.length > 1) notes.push(`${key} is written by ${titles}. ${title} is named, ${why}.`);
   }
 
   if (unplaced.size > 0) {

@@ -296,7 +296,8 @@ describe("configuration", () => {
       "b.json": exported("b", acl("acme.com", { created: "2024-01-01T00:00:00Z" })),
       "config.json": { version: 2, policies: { "singleton-resource": "mandatory", "phantom-diff": "disabled" } },
     });
-    const { stdout, exitCode } = await run(".", "--print-owners", "--config", "config.json");
+    const { stdout, stderr, exitCode } = await run(".", "--print-owners", "--config", "config.json");
+    expect(stderr).toContain("b/prod is named, since it was first");
     const owned = { enforcementLevel: "mandatory", owners: { [`${ACL}#acme.com`]: "organization/b/prod" } };
     expect(JSON.parse(stdout)).toEqual({
       version: 2,
