@@ -1,9 +1,10 @@
 import { launch } from "./engine/launch";
+import { loadPolicySdk } from "./engine/sdk";
 
-// Reading state takes about as long as loading everything else, so it starts first.
+// Reading state takes longer than loading everything else, so it starts first.
 const launched = launch();
 
-export = Promise.all([import("@pulumi/policy"), import("./engine/adapter")]).then(
-  ([{ PolicyPack }, { adaptPolicies }]) =>
-    new PolicyPack("blindspot", { displayName: "Blindspot", policies: adaptPolicies(launched, false) }),
-);
+export = import("./engine/adapter").then(({ adaptPolicies }) => {
+  const { PolicyPack } = loadPolicySdk();
+  return new PolicyPack("blindspot", { displayName: "Blindspot", policies: adaptPolicies(launched, false) });
+});

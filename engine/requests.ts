@@ -1,7 +1,7 @@
-import { dirname } from "node:path";
 import type { MethodDefinition } from "@grpc/grpc-js";
 import type { AnalyzerStackConfigureRequest, ConfigureAnalyzerRequest } from "@pulumi/pulumi/proto/analyzer_pb";
 import type { Level } from "../policies/policy";
+import { sdkRequire } from "./sdk";
 
 /**
  * The one place that sees the engine's raw requests. The policy SDK strips secret marks, asset hashes and the
@@ -20,13 +20,6 @@ type Service = Partial<Record<keyof Listener, MethodDefinition<unknown, unknown>
 
 /** The order of EnforcementLevel in analyzer.proto. */
 const LEVELS: readonly Level[] = ["advisory", "mandatory", "disabled", "remediate"];
-
-/** Loads from the copy of @pulumi/pulumi that the policy SDK uses, which need not be the one that this package sees. */
-function analyzerService(): Service {
-  const paths = [dirname(require.resolve("@pulumi/policy"))];
-  const file = require.resolve("@pulumi/pulumi/proto/analyzer_grpc_pb", { paths });
-  return (module.require(file) as { AnalyzerService: Service }).AnalyzerService;
-}
 
 const noStrings = (): string[] => [];
 const nothing = (): undefined => undefined;
@@ -76,7 +69,9 @@ function configIn(request: ConfigureAnalyzerRequest): Record<string, object> {
  * the SDK still gets whole requests.
  */
 export function listenToRequests(listener: Listener, shared: boolean): void {
-  const service = analyzerService();
+  const { AnalyzerService: service } = sdkRequire("@pulumi/pulumi/proto/analyzer_grpc_pb") as {
+    AnalyzerService: Service;
+  };
   const intercept = (name: keyof Listener, handle: (bytes: Buffer, decode: () => unknown) => unknown): void => {
     const method = service[name];
     if (!method) throw new Error(`Blindspot cannot run on this @pulumi/pulumi, whose analyzer has no ${name} call.`);

@@ -66,6 +66,7 @@ export class Run implements Listener {
   }
 
   analyze(request: Buffer): string {
+    if (this.#analyzed.size === 0) this.#running()?.readAhead();
     const resource = decodeResource(request);
     this.#latest = this.#deployment?.unrepaired(resource) ?? resource;
     this.#analyzed.set(resource.urn, this.#latest);

@@ -2,6 +2,7 @@ import type { Resource } from "../model/resource";
 import { NO_RESOURCES, Stack, type StackName, type Surroundings } from "../model/stack";
 import type { Properties } from "../model/value";
 import type { Finding, Policy } from "../policies/policy";
+import { referencesOf } from "../policies/secrets/references";
 import { Change, type Receipts } from "./clearance";
 import { exemptionFor } from "./exemptions";
 import type { Judge, Verdict } from "./judge";
@@ -28,6 +29,12 @@ export class Deployment {
     surroundings: Surroundings,
   ) {
     this.#before = new Stack("before", name, NO_RESOURCES, surroundings);
+  }
+
+  /** Starts reading the referenced stacks that state knows of, while the engine is still at work. */
+  readAhead(): void {
+    // The check that needs them meets the same failure, and reports it.
+    if (this.judge.settings.mayDecryptReferences) referencesOf(this.#before).catch(() => undefined);
   }
 
   /** The resource as its program wrote it. */

@@ -49,6 +49,13 @@ export function member(object: Properties, key: string): Value | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** One member of an object or element of a list, whether or not that is marked. */
+export function childAt(holder: Value | undefined, key: Path[number]): Value | undefined {
+  const plain = unmarked(holder);
+  if (isList(plain)) return typeof key === "number" ? plain[key] : undefined;
+  return isObject(plain) ? member(plain, String(key)) : undefined;
+}
+
 /** Follows a dotted path. What lies under a secret stays marked, and what lies under an unknown is unknown. */
 export function at(root: Value | undefined, path: string): Value | undefined {
   let value = root;
@@ -57,7 +64,7 @@ export function at(root: Value | undefined, path: string): Value | undefined {
     secret ||= value instanceof Secret;
     const holder = unmarked(value);
     if (typeof holder === "symbol") return value;
-    value = isObject(holder) ? member(holder, key) : undefined;
+    value = childAt(holder, key);
   }
   return secret && value !== undefined ? new Secret(value) : value;
 }

@@ -3,17 +3,7 @@ import { differences, differs, type Difference } from "../model/compare";
 import { Gap, orGap } from "../model/gap";
 import { isAboutToBeCreated, type Deployed, type Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
-import {
-  isList,
-  isObject,
-  member,
-  pathText,
-  UNKNOWN,
-  unmarked,
-  type Path,
-  type Properties,
-  type Value,
-} from "../model/value";
+import { childAt, isObject, pathText, UNKNOWN, unmarked, type Path, type Properties, type Value } from "../model/value";
 import type { Finding, Policy } from "./policy";
 import { code, listOf, named } from "./shared/words";
 
@@ -84,7 +74,7 @@ function partlyConfigured(inputs: Properties, path: Path): string[] {
   let holder: Value | undefined = inputs;
   for (const [depth, key] of path.entries()) {
     const plain = unmarked(holder);
-    holder = isObject(plain) ? member(plain, String(key)) : isList(plain) ? plain[Number(key)] : undefined;
+    holder = childAt(plain, key);
     if (unmarked(holder) === undefined) return depth > 0 && isObject(plain) ? [pathText(path.slice(0, depth))] : [];
   }
   return [];

@@ -28,7 +28,7 @@ export const stackOutputTainted: Policy = {
     const isPlainField = (mark: Mark): boolean =>
       !isAlwaysMarked(mark) && fieldsAt(mark).some(({ row }) => !row.alwaysMarked);
     const taints = marks.flatMap((mark) =>
-      mark.cause.kind === "taint" && (isPlainField(mark) || !isMadeForSecrets(mark))
+      mark.cause.kind === "taint" && (!isMadeForSecrets(mark) || isPlainField(mark))
         ? [{ ...mark, ...mark.cause }]
         : [],
     );

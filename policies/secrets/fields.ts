@@ -1,12 +1,12 @@
-import { groupBy, memoized } from "../../model/collections";
-import { packageOf, type Resource } from "../../model/resource";
+import { entry } from "../../model/collections";
+import { packageOf } from "../../model/resource";
 import {
+  childAt,
   isList,
   isObject,
   isReserved,
   isSet,
   jsonIn,
-  member,
   unmarked,
   type Path,
   type Value,
@@ -15,7 +15,6 @@ import { indexByType } from "../catalog";
 import type { PlainFieldRow } from "../catalog/rows";
 import { meets } from "../shared/places";
 import type { Mark } from "./marks";
-import { startsWith } from "./strings";
 
 /** One value that a row's path reaches in a resource's inputs. */
 export interface Field {
@@ -33,67 +32,55 @@ export interface Field {
 
 export const PATH_PATTERN = "^([^.\\[\\]{}]+(\\[\\]|\\{json\\})*)(\\.[^.\\[\\]{}]+(\\[\\]|\\{json\\})*)*$";
 
-const stepsOf = (pattern: string): string[] => pattern.match(/\[\]|\{json\}|[^.[{]+/g) ?? [];
+const JSON_STEP = "{json}";
+const parsedPatterns = new Map<string, readonly string[]>();
 
-function childrenAt(holder: Value | undefined, step: string): (readonly [string | number, Value | undefined])[] {
+const stepsOf = (pattern: string): readonly string[] =>
+  entry(parsedPatterns, pattern, () => pattern.match(/\[\]|\{json\}|[^.[{]+/g) ?? []);
+
+/** The keys that one step of a pattern takes, out of all of them or just `only`. */
+function keysAt(holder: Value | undefined, step: string, only: Path[number] | undefined): Path {
   const plain = unmarked(holder);
-  if (step === "[]") return isList(plain) ? [...plain.entries()] : [];
+  if (step === "[]") return isList(plain) ? (only === undefined ? [...plain.keys()] : [only]) : [];
   if (!isObject(plain)) return [];
-  return step === "*" ? Object.entries(plain).filter(([key]) => !isReserved(key)) : [[step, member(plain, step)]];
+  if (step === "*") return only === undefined ? Object.keys(plain).filter((key) => !isReserved(key)) : [only];
+  return only === undefined || only === step ? [step] : [];
 }
 
-function expand(resource: Resource, row: PlainFieldRow, pattern: string): Field[] {
+/** The values at `pattern` that the mark lies on, in or around. */
+function expand(mark: Mark, row: PlainFieldRow, pattern: string): Field[] {
   const steps = stepsOf(pattern);
-  const firstOpen = steps.findIndex((step) => ["[]", "*", "{json}"].includes(step));
-  const containerDepth = firstOpen < 0 ? steps.length : firstOpen;
-  const jsonDepth = steps.includes("{json}") ? steps.indexOf("{json}") : Infinity;
-  const follow = (
-    value: Value | undefined,
-    holder: Value | undefined,
-    fullPath: Path,
-    [step, ...rest]: readonly string[],
-  ): Field[] => {
-    if (value === undefined || !isSet(value)) return [];
-    if (step === undefined) {
+  const fields: Field[] = [];
+  const follow = (value: Value | undefined, holder: Value | undefined, fullPath: Path, depth: number): void => {
+    const step = steps[depth];
+    if (value === undefined || !isSet(value)) return;
+    if (step === JSON_STEP) follow(jsonIn(value), holder, fullPath, depth + 1);
+    else if (step !== undefined) {
+      for (const key of keysAt(value, step, mark.path[fullPath.length]))
+        follow(childAt(value, key), value, [...fullPath, key], depth + 1);
+    } else {
+      const path = steps.includes(JSON_STEP) ? fullPath.slice(0, steps.indexOf(JSON_STEP)) : fullPath;
+      const containerDepth = [...steps, "*"].findIndex((open) => ["[]", "*", JSON_STEP].includes(open));
       const isPlain = row.paths.includes(pattern) && meets(holder, row.when);
-      return [{ row, pattern, path: fullPath.slice(0, jsonDepth), fullPath, containerDepth, value, isPlain }];
+      fields.push({ row, pattern, path, fullPath, containerDepth, value, isPlain });
     }
-    if (step === "{json}") return follow(jsonIn(value), holder, fullPath, rest);
-    return childrenAt(value, step).flatMap(([key, child]) => follow(child, value, [...fullPath, key], rest));
   };
-  return follow(resource.inputs, undefined, [], steps);
+  follow(mark.resource.inputs, undefined, [], 0);
+  return fields;
 }
-
-const touches = ({ path }: Field, mark: Mark): boolean => startsWith(path, mark.path) || startsWith(mark.path, path);
 
 /** Finds the plain fields that a mark lies on, in or around. */
 export function fieldFinder(rows: readonly PlainFieldRow[]): (mark: Mark) => Field[] {
   const rowsOf = indexByType(rows, (row) => row.types);
-  const fieldsOf = memoized((resource: Resource) => {
-    const own = [...rowsOf(resource.type), ...rowsOf(`${packageOf(resource.type)}:*`)];
-    const fields = own
-      .flatMap((row) => row.paths.flatMap((pattern) => expand(resource, row, pattern)))
+  return (mark) => {
+    const own = [...rowsOf(mark.resource.type), ...rowsOf(`${packageOf(mark.resource.type)}:*`)];
+    return own
+      .flatMap((row) => row.paths.flatMap((pattern) => expand(mark, row, pattern)))
       .filter(({ isPlain }) => isPlain);
-    const spelled = (path: Path): string => JSON.stringify(path);
-    const prefixes = ({ path }: { path: Path }): string[] => path.map((_, depth) => spelled(path.slice(0, depth + 1)));
-    const atOrUnder = groupBy(
-      fields.flatMap((field) => prefixes(field).map((prefix) => ({ prefix, field }))),
-      ({ prefix }) => prefix,
-    );
-    const exactlyAt = groupBy(fields, ({ path }) => spelled(path));
-    return (mark: Mark): Field[] => [
-      ...prefixes(mark)
-        .slice(0, -1)
-        .flatMap((prefix) => exactlyAt.get(prefix) ?? []),
-      ...(atOrUnder.get(spelled(mark.path)) ?? []).map(({ field }) => field),
-    ];
-  });
-  return (mark) => fieldsOf(mark.resource)(mark);
+  };
 }
 
 /** Whether the marked list or string also holds a field that is made for secrets, and so explains the mark. */
 export function hasSecretSibling(row: PlainFieldRow, mark: Mark): boolean {
-  return (row.secretSiblings ?? []).some((pattern) =>
-    expand(mark.resource, row, pattern).some((field) => !field.isPlain && touches(field, mark)),
-  );
+  return (row.secretSiblings ?? []).some((pattern) => expand(mark, row, pattern).some(({ isPlain }) => !isPlain));
 }

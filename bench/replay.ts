@@ -1,0 +1,124 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { Client, credentials } from "@grpc/grpc-js";
+import * as proto from "@pulumi/pulumi/proto/analyzer_pb";
+import { Struct } from "google-protobuf/google/protobuf/struct_pb";
+import { parseUrn } from "../model/resource";
+import type { Sandbox } from "../sandbox/sandbox";
+import type { Sample } from "./measure";
+import type { Entry } from "./records";
+
+/** The requests that an engine sends in a preview, encoded ahead of time. */
+export interface Recording {
+  readonly resources: readonly Buffer[];
+  readonly stack: Buffer;
+}
+
+export function record(entries: readonly Entry[]): Recording {
+  const providers = new Map(
+    entries
+      .filter(({ type }) => type.startsWith("pulumi:providers:"))
+      .map(({ urn, id = "", type, inputs }) => [
+        `${urn}::${id}`,
+        new proto.AnalyzerProviderResource()
+          .setUrn(urn)
+          .setType(type)
+          .setName("default")
+          .setProperties(Struct.fromJavaScript(inputs)),
+      ]),
+  );
+  const fill = <T extends proto.AnalyzeRequest | proto.AnalyzerResource>(
+    message: T,
+    entry: Entry,
+    properties: Entry["inputs"],
+  ): T => {
+    message
+      .setUrn(entry.urn)
+      .setType(entry.type)
+      .setName(parseUrn(entry.urn).name)
+      .setProperties(Struct.fromJavaScript(properties));
+    message.setOptions(
+      new proto.AnalyzerResourceOptions().setCustomtimeouts(new proto.AnalyzerResourceOptions.CustomTimeouts()),
+    );
+    message.setProvider(providers.get(entry.provider ?? ""));
+    return message;
+  };
+  const planned = (entry: Entry): Uint8Array => {
+    const resource = fill(new proto.AnalyzerResource(), entry, entry.outputs)
+      .setParent(entry.parent ?? "")
+      .setDependenciesList([...(entry.dependencies ?? [])]);
+    for (const [input, urns] of Object.entries(entry.propertyDependencies ?? {})) {
+      resource.getPropertydependenciesMap().set(input, new proto.AnalyzerPropertyDependencies().setUrnsList([...urns]));
+    }
+    return new proto.AnalyzeStackRequest().setResourcesList([resource]).serializeBinary();
+  };
+  const sent = entries.filter(({ external }) => !external);
+  return {
+    resources: sent.map((entry) =>
+      Buffer.from(fill(new proto.AnalyzeRequest(), entry, entry.inputs).serializeBinary()),
+    ),
+    // Messages that are joined merge their lists, which spares holding the whole request as objects.
+    stack: Buffer.concat(sent.map(planned)),
+  };
+}
+
+const TICKS_PER_SECOND = 100;
+
+/** The CPU time of a process and its finished children, and its own peak memory. */
+function usageOf(pid: number): Omit<Sample, "seconds"> {
+  const ticks = readFileSync(`/proc/${pid}/stat`, "utf8")
+    .replace(/^.*\) /, "")
+    .split(" ")
+    .slice(11, 15);
+  const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+  return {
+    cpuSeconds: ticks.reduce((sum, tick) => sum + Number(tick), 0) / TICKS_PER_SECOND,
+    megabytes: Number(peak) / 1024,
+  };
+}
+
+/** Starts a pack as the language host does, and makes the engine's calls one after another. */
+export async function replay(sandbox: Sandbox, pack: string, recording: Recording): Promise<Sample> {
+  const launcher = require.resolve("@pulumi/pulumi/cmd/run-policy-pack", { paths: [pack] });
+  const stack = {
+    PULUMI_NODEJS_ORGANIZATION: "organization",
+    PULUMI_NODEJS_PROJECT: "app",
+    PULUMI_NODEJS_STACK: "dev",
+    PULUMI_NODEJS_DRY_RUN: "true",
+  };
+  const start = performance.now();
+  const child = spawn(process.execPath, [launcher, "127.0.0.1:1", pack], {
+    cwd: pack,
+    env: { ...sandbox.env, ...stack, NODE_NO_WARNINGS: "1" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const [port] = (await once(child.stdout, "data")) as [Buffer];
+  const client = new Client(`127.0.0.1:${port.toString().trim()}`, credentials.createInsecure(), {
+    "grpc.max_receive_message_length": -1,
+    "grpc.enable_http_proxy": 0,
+  });
+  const asIs = (bytes: Buffer): Buffer => bytes;
+  const call = (method: string, request: Buffer): Promise<Buffer | undefined> =>
+    new Promise((resolve, reject) => {
+      client.makeUnaryRequest(`/pulumirpc.Analyzer/${method}`, asIs, asIs, request, (error, reply) => {
+        if (error) reject(error);
+        else resolve(reply);
+      });
+    });
+  try {
+    await call("GetAnalyzerInfo", Buffer.alloc(0));
+    for (const request of recording.resources) {
+      await call("Remediate", request);
+      await call("Analyze", request);
+    }
+    const reply = await call("AnalyzeStack", recording.stack);
+    const seconds = (performance.now() - start) / 1000;
+    if (reply?.includes("check-incomplete") || reply?.includes("This check failed"))
+      throw new Error(`A check did not run:\n${reply.toString()}`);
+    return { seconds, ...usageOf(child.pid ?? 0) };
+  } finally {
+    client.close();
+    child.kill();
+  }
+}

@@ -1,0 +1,131 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import * as pulumi from "@pulumi/pulumi";
+import { packageOf } from "../model/resource";
+import { PROVIDERS, Sandbox } from "../sandbox/sandbox";
+import { prepare, ROOT } from "../sandbox/setup";
+import { compare, timed, type Sample } from "./measure";
+import { installPacks, type Packs } from "./packs";
+import { entriesOf, exportOf, storeInBackend } from "./records";
+import { record, replay } from "./replay";
+import { SHAPES, type Shape, type Spec } from "./stacks";
+
+type Case = (title: string, sandbox: Sandbox, packs: Packs) => Promise<void>;
+
+const eachPack = (
+  packs: Partial<Packs>,
+  run: (pack: string) => Promise<Sample>,
+): Record<string, () => Promise<Sample>> =>
+  Object.fromEntries(Object.entries(packs).map(([name, pack]) => [name, () => run(pack)]));
+
+const replayOf =
+  (shape: Shape, size: number, rounds: number, alone = false): Case =>
+  async (title, sandbox, packs) => {
+    const recording = record(await storeInBackend(sandbox, SHAPES[shape](size)));
+    await compare(
+      title,
+      rounds,
+      eachPack(alone ? { blindspot: packs.blindspot } : packs, (pack) => replay(sandbox, pack, recording)),
+    );
+  };
+
+function register(specs: readonly Spec[]): void {
+  const made = new Map<string, pulumi.CustomResource>();
+  for (const { type, name, inputs, from = {} } of specs) {
+    const ids = Object.entries(from).map(([input, source]) => [input, made.get(source)?.id] as const);
+    const options = { version: PROVIDERS[packageOf(type)]?.[0] };
+    // The constructor is abstract only to TypeScript.
+    made.set(
+      name,
+      Reflect.construct(pulumi.CustomResource, [
+        type,
+        name,
+        { ...inputs, ...Object.fromEntries(ids) },
+        options,
+      ]) as pulumi.CustomResource,
+    );
+  }
+}
+
+const previewOf =
+  (size: number, rounds: number): Case =>
+  async (title, sandbox, packs) => {
+    const program = (): void => {
+      register(SHAPES.mixed(size).resources);
+    };
+    const stack = await sandbox.stack("dev", { env: { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" } });
+    await stack.deploy(program);
+    const preview = (pack: string | false): Promise<Sample> =>
+      timed(async () => {
+        const { ok, output } = await stack.preview(program, { pack });
+        if (!ok) throw new Error(output);
+      });
+    await compare(title, rounds, { ...eachPack(packs, preview), "no pack": () => preview(false) });
+  };
+
+const READ_AND_PARSE = 'for (const file of fs.readdirSync(".")) JSON.parse(fs.readFileSync(file, "utf8"))';
+
+const auditOf =
+  (files: number, size: number, rounds: number): Case =>
+  async (title, sandbox) => {
+    const cwd = sandbox.directory("states");
+    for (let index = 0; index < files; index++) {
+      const text = exportOf(entriesOf(SHAPES.mixed(size), "app", `stack${index}`), (json) => ({
+        ciphertext: btoa(json),
+      }));
+      writeFileSync(join(cwd, `${index}.json`), text.replaceAll("svc", `stack${index}-svc`));
+    }
+    const node = (...args: string[]): Promise<Sample> =>
+      timed(async () => {
+        const { failed, all } = await sandbox.run(process.execPath, args, { cwd });
+        if (failed) throw new Error(all);
+      });
+    await compare(title, rounds, {
+      blindspot: () => node(join(ROOT, "dist", "audit", "main.js"), "."),
+      "read and parse": () => node("-e", READ_AND_PARSE),
+    });
+  };
+
+const scaling = (shape: Shape): [string, Case][] => [
+  [`replay, ${shape}, 10000`, replayOf(shape, 10_000, 3, true)],
+  [`replay, ${shape}, 100000`, replayOf(shape, 100_000, 1, true)],
+];
+
+const CASES: readonly (readonly [string, Case])[] = [
+  ["replay, mixed, 10", replayOf("mixed", 10, 11)],
+  ["replay, mixed, 1000", replayOf("mixed", 1000, 7)],
+  ["replay, mixed, 10000", replayOf("mixed", 10_000, 3)],
+  ["replay, mixed, 100000", replayOf("mixed", 100_000, 1, true)],
+  ...scaling("one slot"),
+  ...scaling("one reference"),
+  ["replay, 500 secrets in 20 references, 1000", replayOf("500 secrets in 20 references", 1000, 3, true)],
+  ["replay, 500 secrets in 20 references, 10000", replayOf("500 secrets in 20 references", 10_000, 3, true)],
+  ["preview, mixed, 10", previewOf(10, 7)],
+  ["preview, mixed, 1000", previewOf(1000, 5)],
+  ["audit, 500 states of 200", auditOf(500, 200, 5)],
+];
+
+/** Runs the cases whose titles match `pattern`. */
+async function main(pattern = ""): Promise<void> {
+  prepare();
+  const installs = new Sandbox();
+  process.on("exit", () => {
+    installs.remove();
+  });
+  const packs = installPacks(installs.folder);
+  console.log(
+    "| case | pack | wall s | CPU s | peak MB | Blindspot's ratio to it |\n| --- | --- | --- | --- | --- | --- |",
+  );
+  for (const [title, run] of CASES.filter(([candidate]) => new RegExp(pattern).test(candidate))) {
+    const sandbox = new Sandbox();
+    await run(title, sandbox, packs).finally(() => {
+      sandbox.remove();
+    });
+  }
+}
+
+main(parseArgs({ allowPositionals: true }).positionals[0]).catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,103 @@
+import { unique } from "../model/collections";
+import { policies } from "../policies";
+import { catalogs, lingeringRows } from "../policies/catalog";
+import { plainFields } from "../policies/catalog/plain-fields";
+import type { Part, ProviderCatalog, SlotRow } from "../policies/catalog/rows";
+import { code } from "../policies/shared/words";
+
+function table(header: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
+  const line = (cells: readonly (string | number)[]): string => `| ${cells.join(" | ")} |`;
+  return ["<!-- prettier-ignore -->", line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n");
+}
+
+/** "aws:s3/bucket:Bucket" is "s3.Bucket" in a program. */
+function typeNames(tokens: readonly string[], withPackage = false): string {
+  const names = tokens.map((token) => {
+    const [pkg = "", module = "", name] = token.split(":");
+    const path = [withPackage && pkg, module.replace(/\/.*/, "").replace(/^index$/, ""), name];
+    return path.filter(Boolean).join(".");
+  });
+  return unique(names).map(code).join(", ");
+}
+
+function keyText({ key, scope }: SlotRow): string {
+  const partText = (part: Part): string =>
+    typeof part === "string" ? part : "inputs" in part ? part.inputs.join(" or ") : "itself";
+  return key.length > 0 ? key.map(partText).join(" + ") : `one per ${scope ?? "account"}`;
+}
+
+function deleteText({ delete: effect }: SlotRow): string {
+  if (typeof effect === "string") return effect;
+  const [word, condition] = "wipesIf" in effect ? ["if", effect.wipesIf] : ["unless", effect.wipesUnless];
+  return `wipes ${word} ${Object.keys(condition).join(", ")}`;
+}
+
+function createText({ create, overwritesIf }: SlotRow): string {
+  const { input, providerSetting, providerBefore } = overwritesIf ?? {};
+  const exceptions = [input, providerSetting, providerBefore && `a provider before ${providerBefore}`].filter(Boolean);
+  return exceptions.length > 0 ? `${create}, but overwrites with ${exceptions.join(" or ")}` : create;
+}
+
+function providerSection([name, { slots, overlaps }]: readonly [string, ProviderCatalog]): string {
+  const slotRows = slots.map((row) => [typeNames(row.types), keyText(row), createText(row), deleteText(row)]);
+  const overlapRows = overlaps.map(({ list, member }) => [
+    typeNames(list.types),
+    list.input ? code(list.input) : "all of it",
+    typeNames(member.types),
+  ]);
+  return [
+    `## ${name}`,
+    table(["type", "slot", "second create", "delete"], slotRows),
+    ...(overlapRows.length > 0 ? [table(["list on", "input", "fights with"], overlapRows)] : []),
+  ].join("\n\n");
+}
+
+/** The generated tables, by page and name. */
+export function tables(): Record<string, Record<string, string>> {
+  const { "gcp-iam": gcpIam, ...listed } = catalogs;
+  const families = (gcpIam?.slots ?? []).filter(({ create }) => create === "repeats").flatMap(({ types }) => types);
+  return {
+    "README.md": {
+      policies: table(
+        ["policy", "default", "catches"],
+        policies.map(({ name, level, description }) => [`[${name}](docs/policies/${name}.md)`, level, description]),
+      ),
+    },
+    "docs/catalogue.md": {
+      coverage: table(
+        ["provider", "types with a slot", "list and member pairs", "inputs that linger"],
+        Object.entries(catalogs).map(([name, { slots, overlaps, lingering }]) => [
+          name,
+          slots.length,
+          overlaps.length,
+          lingering.length,
+        ]),
+      ),
+      lingering: table(
+        ["type", "input", "what removes it"],
+        lingeringRows.map((row) => [typeNames(row.types, true), code(row.input), row.removal]),
+      ),
+    },
+    "docs/catalogue-types.md": {
+      types: [
+        ...Object.entries(listed).map(providerSection),
+        `## GCP IAM\n\nThe Policy, Binding and Member types of these ${families.length} families:`,
+        typeNames(families.map((token) => token.replace(/Member$/, ""))),
+      ].join("\n\n"),
+    },
+    "docs/plain-fields.md": {
+      fields: table(
+        ["type", "paths", "tier", "instead"],
+        plainFields.map(({ types, paths, tier, instead }) => [
+          typeNames(
+            types.filter((type) => !type.endsWith("Patch")),
+            true,
+          ),
+          paths.map(code).join(", "),
+          tier,
+          instead,
+        ]),
+      ),
+    },
+  };
+}
