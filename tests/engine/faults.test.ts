@@ -12,7 +12,7 @@ import { useWrappedCli } from "../support/wrapped-cli";
 
 const INCOMPLETE = "check-incomplete";
 
-const { sandbox, wrap } = useWrappedCli();
+const { sandbox, wrap, pathWithoutCli } = useWrappedCli();
 let stack: SandboxStack;
 
 /** A state service that knows the user and forbids every stack. */
@@ -31,6 +31,7 @@ afterAll(() => void service.close());
 describe("the cause and the remedy are named when the export", () => {
   test.each([
     ["hangs", "exec sleep 600", { BLINDSPOT_TIMEOUT_SECONDS: "0.5" }, /more than 0.5 s[^]*raise BLINDSPOT_TIMEOUT/],
+    ["cannot start", "", { PATH: pathWithoutCli }, /`pulumi` was not found[^]*Put it on PATH/],
     ["is cut short", '"$real" "$@" | head -c 400; exit 0', {}, /cut short[^]*Export it again/],
     ["is killed", "kill -9 $$", {}, /`pulumi stack export` failed[^]*yourself to see why/],
     ["finds its backend gone", "export PULUMI_BACKEND_URL=$PULUMI_BACKEND_URL/gone", {}, /could not be read[^]*Fix: /],

@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { gunzipSync } from "node:zlib";
+import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
 import { alarms, BUCKET_POLICY, bucketPolicy, deployedShop, REST_API, shop, WIPE } from "../support/shop";
-import { editState } from "../support/shop";
+import { editState, hasApiPolicy } from "../support/shop";
 import { guardedApi, openApi, V1, V2 } from "../support/resources";
 import { engineIsAtLeast, inSandbox, messagesOf } from "../support/sandbox";
 
@@ -83,6 +84,22 @@ test(
     const stack = await sandbox.stack();
     expect(alarms(await stack.preview(shop(V1)))).toEqual([]);
     expect(alarms(await stack.update(shop(V1)))).toEqual([]);
+  }),
+);
+
+test(
+  "an update that decrypts late still compares with the secrets from before it began",
+  inSandbox(async (sandbox) => {
+    const program = (description: string, body: string) => () => {
+      const first = new aws.ec2.SecurityGroup("first", { tags: { description } });
+      shop(pulumi.secret(body), { dependsOn: first })();
+    };
+    const stack = await sandbox.stack();
+    await stack.deploy(program("one", V1));
+
+    expect(alarms(await stack.update(program("two", V1)))).toEqual([]);
+    expect(alarms(await stack.update(program("three", V2)))).toEqual([WIPE]);
+    expect(hasApiPolicy(sandbox)).toBe(true);
   }),
 );
 

@@ -1,5 +1,5 @@
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { quote } from "shlex";
 import { useSandbox } from "./sandbox";
 
@@ -10,8 +10,12 @@ import { useSandbox } from "./sandbox";
 export function useWrappedCli() {
   const sandbox = useSandbox();
   const real = sandbox.engine;
-  const engine = join(sandbox.directory("renamed"), "engine");
+  const renamed = sandbox.directory("renamed");
+  const engine = join(renamed, "engine");
   copyFileSync(real, engine);
+  const plugins = readdirSync(dirname(real)).filter((name) => name.startsWith("pulumi-"));
+  for (const name of plugins) symlinkSync(join(dirname(real), name), join(renamed, name));
+  symlinkSync(process.execPath, join(renamed, "node"));
   Object.assign(sandbox, { engine });
 
   /** A `pulumi` that records its arguments and runs `script`, then the real CLI. In the script, that is `$real`. */
@@ -25,5 +29,5 @@ export function useWrappedCli() {
       calls: () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []),
     };
   }
-  return { sandbox, wrap };
+  return { sandbox, wrap, pathWithoutCli: renamed };
 }
