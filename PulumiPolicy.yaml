@@ -2,5 +2,5 @@ description: Catches the damage that `pulumi preview` does not show.
 runtime:
   name: nodejs
   options:
-    # Without this, every machine that must run the pack installs its development dependencies too.
+    # A tarball that was packed with `ignore-scripts` still names its development dependencies.
     production: true
