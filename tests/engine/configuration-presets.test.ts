@@ -64,7 +64,7 @@ describe("a stack with old, touched and new faults", () => {
     "stack-output-tainted": (n, edited) =>
       described(
         n("tainted"),
-        shared.outputs.apply(({ network }) => network),
+        shared.outputs.apply(({ network }) => `Runs in ${network}`),
         edited,
       ),
   };
@@ -122,6 +122,13 @@ describe("a stack with old, touched and new faults", () => {
     expect(about("old", preview)).toEqual(allAt("advisory"));
     expect(about("touched", preview)).toEqual(allAt("mandatory"));
     expect(about("new", preview)).toEqual(allAt("mandatory"));
+  });
+
+  test("new-only does not block on a taint that it only suspects", async () => {
+    const config = { ...newOnly, "secret-leaked-as-plaintext": { decryptReferences: false } };
+    const preview = await stack.preview(changed, { config });
+
+    expect(about("new", preview)).toContain("advisory stack-output-tainted");
   });
 
   test("new-only stops an update without a preview before it writes a touched leak", async () => {

@@ -1,12 +1,11 @@
 import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
+import { group, tcp } from "./ownership";
 import { guardedApi, policyDocument, resource, V1, V2 } from "./resources";
 import type { Namer } from "./scenarios";
 
 /** Declares what one policy finds fault with. Deploying it again `edited` touches it, and leaves the fault. */
 export type Hazard = (n: Namer, edited?: boolean) => unknown;
-
-export const ACL = "tailscale:index/acl:Acl";
 
 export const prefixed =
   (prefix: string): Namer =>
@@ -25,13 +24,14 @@ export const secretInTag: Hazard = (n, edited) =>
     tags: { token: pulumi.secret(edited ? "rotated-9f3a61c2d7" : "initial-4b8e05a7c1") },
   });
 
-export const inlineAndSeparateRule: Hazard = (n, edited) => {
-  const rule = (port: number) => ({ protocol: "tcp", fromPort: port, toPort: port, cidrBlocks: ["10.0.0.0/8"] });
-  const { id } = new aws.ec2.SecurityGroup(n("web"), { ingress: [rule(443)] });
-  new aws.ec2.SecurityGroupRule(n("ssh"), { ...rule(edited ? 2222 : 22), type: "ingress", securityGroupId: id });
-};
+export const inlineAndSeparateRule: Hazard = (n, edited) =>
+  new aws.ec2.SecurityGroupRule(n("ssh"), {
+    ...tcp(edited ? 2222 : 22),
+    type: "ingress",
+    securityGroupId: group(n, { ingress: [tcp(443)] }).id,
+  });
 
 export const apiWithSeparatePolicy: Hazard = (n, edited) => guardedApi(n, { body: edited ? V2 : V1 });
 
 export const tailnetAcl = (name: string, acl: string, options?: pulumi.CustomResourceOptions) =>
-  resource(ACL, name, { acl, overwriteExistingContent: true }, options);
+  resource("tailscale:index/acl:Acl", name, { acl, overwriteExistingContent: true }, options);
