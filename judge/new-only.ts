@@ -1,4 +1,4 @@
-import { memoized } from "../model/collections";
+import { derived, memoized } from "../model/collections";
 import { differences, differs } from "../model/compare";
 import { ROOT_STACK, type Resource } from "../model/resource";
 import type { State } from "../model/resources";
@@ -20,7 +20,7 @@ async function isLeftAlone(resource: Resource, stack: Stack): Promise<boolean> {
 }
 
 /** The deployed state as a stack of its own, which the same policies can judge. */
-const deployedStack = memoized((stack: Stack) =>
+const deployedStack = derived((stack: Stack) =>
   memoized((state: State) => auditOf(stack.name, state, stack.surroundings)),
 );
 

@@ -15,25 +15,26 @@ export interface PolicySettings {
 
 export class ConfigError extends Error {}
 
-const LEVELS: Level[] = ["advisory", "mandatory", "remediate", "disabled"];
+const LEVELS: readonly Level[] = ["advisory", "mandatory", "remediate", "disabled"];
 
 export function optionSchemas(policy: Policy): Record<string, JsonSchema> {
   return { ...policy.options, exempt: EXEMPT_SCHEMA, newOnly: { type: "boolean" } };
 }
 
-/** The engine lets a misspelt option pass, and an audit has no engine at all. */
-function problemsWith(policy: Policy, settings: object): string[] {
-  const properties = { ...optionSchemas(policy), enforcementLevel: { enum: LEVELS } };
-  const unknown = Object.keys(settings).filter((option) => !Object.hasOwn(properties, option));
-  if (unknown.length > 0) {
-    return unknown.map(
-      (option) => `there is no option ${JSON.stringify(option)}, only ${Object.keys(properties).join(", ")}`,
-    );
+/** The engine lets a misspelt option pass, and an audit has no engine at all. `all` has no policy, and so no options. */
+function problemsWith({ enforcementLevel, ...options }: Partial<PolicySettings>, policy: Policy | undefined): string[] {
+  if (enforcementLevel !== undefined && !LEVELS.includes(enforcementLevel)) {
+    return [`enforcementLevel: ${JSON.stringify(enforcementLevel)} is not one of ${LEVELS.join(", ")}`];
   }
-  const { errors } = validate(settings, { properties }, "7");
+  if (Object.keys(options).length === 0) return [];
+  const properties = policy ? optionSchemas(policy) : {};
+  const known = [...Object.keys(properties), "enforcementLevel"];
+  const unknown = Object.keys(options).filter((option) => !known.includes(option));
+  if (unknown.length > 0)
+    return unknown.map((option) => `there is no option ${JSON.stringify(option)}, only ${known.join(", ")}`);
   // The last error is the innermost, and the rest only lead to it.
-  const error = errors.findLast(({ keyword }) => keyword !== "false");
-  return error ? [`${error.instanceLocation.slice(2)}: ${error.error}`] : (policy.vetOptions?.(settings) ?? []);
+  const error = validate(options, { properties }, "7").errors.findLast(({ keyword }) => keyword !== "false");
+  return error ? [`${error.instanceLocation.slice(2)}: ${error.error}`] : (policy?.vetOptions?.(options) ?? []);
 }
 
 /** The configuration of every policy. */
@@ -45,25 +46,20 @@ export class Settings {
    * is `shared` with other policies, names that are not Blindspot's are left alone.
    */
   constructor(config: Readonly<Record<string, unknown>> = {}, shared = false) {
-    const entry = (name: string): object => {
+    const given = (name: string): Partial<PolicySettings> => {
       const value = config[name] ?? {};
-      return typeof value === "object" ? value : { enforcementLevel: value };
+      return typeof value === "object" ? value : { enforcementLevel: value as Level };
     };
-    const known = ["all", ...policies.map(({ name }) => name)];
-    const problems = Object.keys(config)
-      .filter((name) => !shared && !known.includes(name))
-      .map((name) => `there is no policy ${JSON.stringify(name)}`);
-    const { enforcementLevel: common, ...misplaced } = entry("all") as Partial<PolicySettings>;
-    problems.push(
-      ...Object.keys(misplaced).map((option) => `all: only a level can be set here, not ${JSON.stringify(option)}`),
-    );
-    for (const policy of policies) {
-      const settings = { enforcementLevel: common ?? policy.level, ...entry(policy.name) };
-      problems.push(...problemsWith(policy, settings).map((problem) => `${policy.name}: ${problem}`));
-      this.#byPolicy.set(policy.name, settings);
+    const problems = Object.keys(config).flatMap((name) => {
+      const policy = policies.find((candidate) => candidate.name === name);
+      if (!policy && name !== "all") return shared ? [] : [`there is no policy ${JSON.stringify(name)}`];
+      return problemsWith(given(name), policy).map((problem) => `${name}: ${problem}`);
+    });
+    if (problems.length > 0) {
+      throw new ConfigError(harmless(`Blindspot's configuration is wrong. ${problems.sort().join("; ")}`));
     }
-    if (problems.length > 0)
-      throw new ConfigError(harmless(`Blindspot's configuration is wrong. ${problems.join("; ")}`));
+    for (const { name, level } of policies)
+      this.#byPolicy.set(name, { enforcementLevel: level, ...given("all"), ...given(name) });
   }
 
   of<Options>({ name, level }: Pick<Policy<Options>, "name" | "level" | "options">): PolicySettings & Partial<Options> {

@@ -19,8 +19,20 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
-/** Computes once for each object, and keeps the result for as long as that object lives. */
-export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new WeakMap<K, V>();
+/** Computes once for each key, and keeps the results for as long as the returned function lives. */
+export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new Map<K, V>();
   return (key) => entry(results, key, () => compute(key));
+}
+
+/**
+ * Computes once for each object, and keeps the result on that object. A WeakMap would do, but the young generation's
+ * collector treats its values as live, which makes an audit of many states a third slower.
+ */
+export function derived<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const slot = Symbol();
+  return (key) => {
+    if (!Object.hasOwn(key, slot)) Object.defineProperty(key, slot, { value: compute(key) });
+    return (key as Record<symbol, V>)[slot] as V;
+  };
 }

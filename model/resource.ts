@@ -1,4 +1,4 @@
-import { memoized } from "./collections";
+import { derived } from "./collections";
 import { text, type Properties } from "./value";
 
 export interface Provider {
@@ -101,7 +101,7 @@ export function byUrn(left: Resource, right: Resource): number {
 }
 
 /** A provider resource as its own resources see it. */
-export const asProvider = memoized(({ urn, inputs }: Resource): Provider => ({ urn, config: inputs }));
+export const asProvider = derived(({ urn, inputs }: Resource): Provider => ({ urn, config: inputs }));
 
 /** Whether a preview shows the resource as new or replaced. With no outputs at all, the provider was not asked. */
 export function isAboutToBeCreated(resource: Resource): boolean {

@@ -1,4 +1,4 @@
-import { memoized } from "./collections";
+import { derived } from "./collections";
 import { idOf, type Deployed, type Resource } from "./resource";
 import { Resources, type State } from "./resources";
 import { hasSealed, type Properties } from "./value";
@@ -92,7 +92,7 @@ export class Stack {
   }
 }
 
-const aliasesIn = memoized(
+const aliasesIn = derived(
   (resources: Resources) =>
     new Map(resources.all.flatMap((resource) => resource.aliases.map((alias) => [alias, resource] as const))),
 );

@@ -58,6 +58,7 @@ export function childAt(holder: Value | undefined, key: Path[number]): Value | u
 
 /** Follows a dotted path. What lies under a secret stays marked, and what lies under an unknown is unknown. */
 export function at(root: Value | undefined, path: string): Value | undefined {
+  if (isObject(root) && path !== "" && !path.includes(".")) return member(root, path);
   let value = root;
   let secret = false;
   for (const key of path === "" ? [] : path.split(".")) {
@@ -106,6 +107,7 @@ export function walk(root: Value | undefined, visit: (value: Value, path: Path) 
 }
 
 function contains(root: Value | undefined, test: (value: Value) => boolean): boolean {
+  if (typeof root !== "object") return root !== undefined && test(root);
   let found = false;
   walk(root, (value) => !(found ||= test(value)));
   return found;

@@ -11,7 +11,7 @@ import { code, list, listOf, named } from "./shared/words";
 
 const BY_NAME =
   "Read the output by name with `getOutput` (`get_output` in Python, `GetOutput` in Go and .NET), not through the whole `outputs` map, and keep it out of any `all` or interpolation that holds a secret.";
-const UNSECRET = "As a last resort, strip the mark from this one value with `unsecret`.";
+const UNSECRET = "As a last resort, strip the mark from this one value with `unsecret` (`Unsecret` in Go and .NET).";
 
 export const stackOutputTainted: Policy = {
   name: "stack-output-tainted",
@@ -101,7 +101,7 @@ function describeDoubt([resource, marks]: readonly [Resource, readonly Explained
   return {
     resource,
     loss: `A value from ${listOf(references, ({ title }) => title)} reaches ${named(resource)} marked secret, so every diff hides ${list(marks.map(hiddenText).sort())}. It may be a plain output that was tainted, or a true secret in a field that the cloud shows. ${unique(reasons).join(" ")}`,
-    fixes: [`If it is plain: ${BY_NAME}`, "If it is a secret, move it to a field that is made for secrets."],
+    fixes: ["If it is a secret, move it to a field that is made for secrets.", `If it is plain: ${BY_NAME}`],
     neverBlocks: true,
   };
 }

@@ -2,9 +2,13 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LocalWorkspace, Stack, type EngineEvent, type PulumiCommand } from "@pulumi/pulumi/automation";
+import * as runtime from "@pulumi/pulumi/runtime/settings";
 import { SemVer } from "semver";
 import type { Environment, Sandbox } from "./sandbox";
 import { ROOT } from "./setup";
+
+// A new engine may get the port of one that has ended, which gRPC's process-wide pool remembers as unreachable.
+Object.assign(Reflect.get(runtime, "grpcClientOptions") as object, { "grpc.use_local_subchannel_pool": 1 });
 
 /** An inline program. What it returns are the stack's outputs. */
 export type Program = () => unknown;

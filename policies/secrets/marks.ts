@@ -1,4 +1,4 @@
-import { groupBy, memoized, unique } from "../../model/collections";
+import { derived, groupBy, memoized, unique } from "../../model/collections";
 import { byUrn, sourcesOf, type Resource } from "../../model/resource";
 import type { Stack } from "../../model/stack";
 import { hasSealed, hasSecret, hasUnknown, isSet, Secret, text, walk, type Path } from "../../model/value";
@@ -47,7 +47,7 @@ const COMMON =
 const isTelling = ({ value }: { readonly value: string }): boolean =>
   value.length >= SHORTEST_TELLING && !COMMON.test(value);
 
-const marksOf = memoized((resource: Resource): Mark[] => {
+const marksOf = derived((resource: Resource): Mark[] => {
   const marks: Mark[] = [];
   walk(resource.inputs, (value, path) => {
     if (value instanceof Secret) marks.push({ resource, path: [...path], value });
@@ -101,7 +101,7 @@ function trailsIn(stack: Stack, references: ReadonlyMap<string, Reference>): (ma
 }
 
 /** Every mark on the inputs of the stack's custom resources and providers, with its cause, sorted by URN. */
-export const explainedMarksOf = memoized(async (stack: Stack): Promise<readonly ExplainedMark[]> => {
+export const explainedMarksOf = derived(async (stack: Stack): Promise<readonly ExplainedMark[]> => {
   const marked = stack.resources.all.filter(
     (resource) => (resource.provider ?? resource.type.startsWith("pulumi:providers:")) && hasSecret(resource.inputs),
   );

@@ -1,4 +1,4 @@
-import { groupBy, memoized } from "../../model/collections";
+import { derived, groupBy } from "../../model/collections";
 import type { Stack } from "../../model/stack";
 import { hasSecret, pathText } from "../../model/value";
 import { code } from "../shared/words";
@@ -41,7 +41,7 @@ async function tainted(marked: readonly Leaf[], producers: readonly Producer[]):
   return clear;
 }
 
-export const outputsOf = memoized(async (stack: Stack): Promise<readonly Output[]> => {
+export const outputsOf = derived(async (stack: Stack): Promise<readonly Output[]> => {
   const producers = await producersOf(stack);
   const leaves = producers.flatMap((producer) => leavesOf(producer.outputs).map((leaf) => ({ ...leaf, producer })));
   const clear = await tainted(
@@ -56,7 +56,7 @@ export const outputsOf = memoized(async (stack: Stack): Promise<readonly Output[
 });
 
 /** Finds the referenced secrets that are certain enough to block a deployment. */
-export const trueSecretsOf = memoized(async (stack: Stack): Promise<Finder<Output>> => {
+export const trueSecretsOf = derived(async (stack: Stack): Promise<Finder<Output>> => {
   const outputs = await outputsOf(stack);
   const secrets = outputs.filter(({ nature, value }) => nature === "secret" && value.length >= SHORTEST_SECRET);
   // One secret that is exported twice is one leak.

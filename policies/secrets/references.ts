@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { entry, memoized, unique } from "../../model/collections";
+import { derived, entry, unique } from "../../model/collections";
 import { Gap, orGap } from "../../model/gap";
 import { parseUrn, ROOT_STACK, STACK_REFERENCE, type Resource } from "../../model/resource";
 import type { State } from "../../model/resources";
@@ -48,7 +48,7 @@ async function read(
 }
 
 function unidentified(title: string): Producer {
-  const remedy = "Use the stack's full name as the reference's name, or deploy once so that state records it.";
+  const remedy = "Use the stack's full name as the reference's logical name, or deploy once so that state records it.";
   return { title, decrypted: false, gap: new Gap(`The stack behind ${title} cannot be identified.`, remedy) };
 }
 
@@ -60,7 +60,7 @@ async function recordedIn(stack: Stack): Promise<Map<string, Resource>> {
 }
 
 /** Every reference that the plan depends on or that state records, by URN. The engine itself sends none. */
-export const referencesOf = memoized(async (stack: Stack): Promise<ReadonlyMap<string, Reference>> => {
+export const referencesOf = derived(async (stack: Stack): Promise<ReadonlyMap<string, Reference>> => {
   const recorded = await recordedIn(stack);
   const urns = new Set(recorded.keys());
   for (const { dependencies } of stack.resources.all) {

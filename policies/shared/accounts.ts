@@ -1,6 +1,6 @@
 import lessThan from "semver/functions/lt";
 import validVersion from "semver/functions/valid";
-import { memoized } from "../../model/collections";
+import { derived } from "../../model/collections";
 import { packageOf, parseUrn, sourcesOf, type Provider, type Resource } from "../../model/resource";
 import { fingerprint, hasSealed, hasUnknown, isSet, text, type Value } from "../../model/value";
 import { providers, type ProviderRow } from "../catalog/providers";
@@ -27,7 +27,7 @@ export function assumedAccount({ config }: Provider): string | undefined {
   return [...roles.matchAll(/:iam::(\d{12}):role\//g)].at(-1)?.[1];
 }
 
-const accountOfProvider = memoized((provider: Provider): string => {
+const accountOfProvider = derived((provider: Provider): string => {
   const irrelevant = providers[parseUrn(provider.urn).type.replace("pulumi:providers:", "")]?.irrelevant;
   const settings = Object.entries(provider.config).filter(
     ([key]) => !ENGINE_SETTINGS.test(key) && !irrelevant?.test(key),

@@ -1,4 +1,4 @@
-import { memoized } from "../../model/collections";
+import { derived, memoized } from "../../model/collections";
 import type { Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import { at, elements, fingerprint, hasUnknown, isList, isSet, text, unmarked, type Value } from "../../model/value";
@@ -12,7 +12,7 @@ export function placeOn(side: Side, resource: Resource, places: Places): Place |
   return places.of(resource, side.key, slotRowOf(resource)?.scope);
 }
 
-const indexes = memoized((resources: Resources) =>
+const indexes = derived((resources: Resources) =>
   memoized((side: Side) => {
     const placed = resources.ofType(...side.types).flatMap((resource): Placed[] => {
       const place = placeOn(side, resource, placesIn(resources));
@@ -22,7 +22,7 @@ const indexes = memoized((resources: Resources) =>
   }),
 );
 
-const resourcesIn = memoized((placed: readonly Placed[]) => placed.map(({ resource }) => resource));
+const resourcesIn = derived((placed: readonly Placed[]) => placed.map(({ resource }) => resource));
 
 /** The resources on one side of an overlap that write to `place`, sorted by URN. */
 export function writersAt(resources: Resources, side: Side, place: Place | undefined): readonly Resource[] {

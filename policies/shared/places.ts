@@ -1,4 +1,4 @@
-import { entry, groupBy, memoized } from "../../model/collections";
+import { derived, entry, groupBy, memoized } from "../../model/collections";
 import { packageOf, sourcesOf, type Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import {
@@ -59,7 +59,7 @@ const agree = (left: Place, right: Place): boolean =>
 export class Places {
   /** Whether some key could not be read because it is encrypted. */
   metSealedKey = false;
-  readonly #objects = new Map<Kind, Map<string, { resource: Resource; place: Place }>>();
+  readonly #objects = new Map<Kind, Map<string, Place>>();
 
   constructor(
     readonly resources: Resources,
@@ -113,9 +113,9 @@ export class Places {
     const named = this.#named(resource, kind, name, hasSecret(value));
     // A dependency settles it even where the two sides' providers leave the account open.
     const isOnly = only && this.#namesOf(only, kind).some((own) => own.short === named.short && agree(own, named));
+    if (isOnly) return this.#object(only, kind);
     const found = this.#objectsOf(kind).get(named.id);
-    const object = isOnly ? only : found && agree(found.place, named) ? found.resource : undefined;
-    if (object) return this.#object(object, kind);
+    if (found && agree(found, named)) return found;
     return { ...named, parent: { kind, label: named.label, managed: sources.length > 0 } };
   }
 
@@ -140,10 +140,10 @@ export class Places {
     return this.#namesByKind(kind)(resource);
   }
 
-  #objectsOf(kind: Kind): Map<string, { resource: Resource; place: Place }> {
+  #objectsOf(kind: Kind): Map<string, Place> {
     return entry(this.#objects, kind, () => {
       const objects = this.resources.ofType(...kind.types).flatMap((resource) => {
-        const object = { resource, place: this.#object(resource, kind) };
+        const object = this.#object(resource, kind);
         return this.#namesOf(resource, kind).map(({ id }) => [id, object] as const);
       });
       return new Map(objects);
@@ -191,14 +191,14 @@ export class Places {
   }
 }
 
-export const placesIn = memoized((resources: Resources) => new Places(resources));
+export const placesIn = derived((resources: Resources) => new Places(resources));
 
 /** The resources of `types` whose `part` names `parent`. */
 export const childrenBy = (
   types: readonly string[],
   part: InputPart,
 ): ((resources: Resources, parent: Resource) => Resource[]) => {
-  const index = memoized((resources: Resources) =>
+  const index = derived((resources: Resources) =>
     groupBy(resources.ofType(...types), (child) => placesIn(resources).of(child, [part])?.parent?.resource?.urn),
   );
   return (resources, parent) => index(resources).get(parent.urn) ?? [];

@@ -1,4 +1,4 @@
-import { groupBy, memoized } from "../../model/collections";
+import { derived, groupBy } from "../../model/collections";
 import type { Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import { unmarked } from "../../model/value";
@@ -35,14 +35,14 @@ export function holdersIn(places: Places): Holder[] {
   return resources.ofType(...types).flatMap((resource) => holderOf(resource, places) ?? []);
 }
 
-export const holdersOf = memoized((resources: Resources) => holdersIn(placesIn(resources)));
+export const holdersOf = derived((resources: Resources) => holdersIn(placesIn(resources)));
 
 export function indexHolders<T extends Holder>(holders: readonly T[]): Map<SlotRow, PlaceIndex<T>> {
   const byRow = groupBy(holders, (holder) => holder.row);
   return new Map([...byRow].map(([row, group]) => [row, new PlaceIndex(group)]));
 }
 
-export const slotsOf = memoized((resources: Resources) => indexHolders(holdersOf(resources)));
+export const slotsOf = derived((resources: Resources) => indexHolders(holdersOf(resources)));
 
 /** What creating this resource does when its slot is taken. */
 export function secondCreate({ resource, row }: Holder): SlotRow["create"] {
