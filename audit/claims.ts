@@ -6,8 +6,7 @@ import type { OverlapRow, SlotRow } from "../policies/catalog/rows";
 import { managesList, placeOn } from "../policies/shared/overlaps";
 import { Places, type Place } from "../policies/shared/places";
 import { holderOf, slotText, type Holder } from "../policies/shared/slots";
-import { isShared, ownerOf, ownersKey } from "../policies/singleton-resource";
-import type { Owners } from "./config";
+import { isShared, ownerOf, ownersKey, type Owners } from "../policies/shared/owners";
 import { Evidence, isOnAws } from "./evidence";
 
 /** What is kept of one resource's write once its state is gone. Only `resource` is fit to print. */
@@ -107,7 +106,7 @@ export function claimsIn(state: State, owners: Owners): Claims {
       slots.push(
         Object.assign(slot, {
           what: cloudText(holder),
-          key: holder.place.label === undefined ? undefined : ownersKey(holder, holder.row.types[0]),
+          key: ownersKey(holder, holder.row.types[0]),
           owner: ownerOf(holder, owners),
           wantsOwner: isShared(holder),
         }),

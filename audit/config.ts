@@ -1,10 +1,9 @@
 import { validate, type Schema } from "@cfworker/json-schema";
 import { ConfigError, Settings } from "../judge/settings";
 import { Gap } from "../model/gap";
+import type { Owners } from "../policies/shared/owners";
 import { singletonResource } from "../policies/singleton-resource";
 import { readText } from "./files";
-
-export type Owners = Readonly<Record<string, string>>;
 
 /** One of Pulumi's own policy exceptions. */
 interface Exception {

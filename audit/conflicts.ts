@@ -4,7 +4,7 @@ import { inlineAndStandalone } from "../policies/inline-and-standalone";
 import type { Finding } from "../policies/policy";
 import { code, listOf, named } from "../policies/shared/words";
 import { singletonConflict } from "../policies/singleton-conflict";
-import { isStack } from "../policies/singleton-resource";
+import { isStack } from "../policies/shared/owners";
 import type { Claim, SlotClaim } from "./claims";
 import { accountNoun, remedyFor } from "./evidence";
 import type { Inspection } from "./inspection";

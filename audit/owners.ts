@@ -48,7 +48,7 @@ export function startingOwners(stacks: readonly Inspection[], config: Config): {
   return { file: config.withOwners(Object.fromEntries(sorted)), notes };
 }
 
-/** A key names no AWS account, region or cluster, so it may stand for several places. */
+/** A key does not always name the account, region or cluster, so it may stand for several places. */
 function spansPlaces(parties: readonly Party<SlotClaim>[]): boolean {
   const known = (pick: (claim: SlotClaim) => string | undefined): string[] =>
     unique(parties.flatMap(({ claim }) => pick(claim) ?? []));

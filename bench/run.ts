@@ -82,7 +82,7 @@ const auditOf =
         if (failed) throw new Error(all);
       });
     await compare(title, rounds, {
-      blindspot: () => node(join(ROOT, "dist", "audit", "main.js"), "."),
+      blindspot: () => node(join(ROOT, "dist", "audit", "main.js"), "audit", "."),
       "read and parse": () => node("-e", READ_AND_PARSE),
     });
   };

@@ -49,7 +49,8 @@ export const psAndLsof: ProcessTable = {
 
 const TABLES: Partial<Record<NodeJS.Platform, ProcessTable>> = { linux: procFiles, darwin: psAndLsof };
 
-const CLI_NAME = /^pulumi(?!-(language|analyzer|resource)-)/;
+/** Not any name that starts so: an ancestor such as an operator must never be run in its place. */
+const CLI_NAME = /^pulumi([-_.]?v?\d[\d.]*)?$/;
 
 /** The nearest `pulumi` among `pid` and its ancestors, where the platform shows them. */
 export function findInvocation(pid: number, table = TABLES[process.platform]): Invocation | undefined {

@@ -42,8 +42,9 @@ async function report(wipes: readonly Wipe[], stack: Stack): Promise<Finding[]> 
   if (!wipe) return [];
   const { survivor, what, replacement, refused } = wipe;
   const related = wipes.map(({ deployed }) => deployed);
-  const old = replacement ? `the old ${names(related)}` : names(related);
-  const holder = survivor === replacement ? "its replacement" : named(survivor);
+  const isNamesake = names(related) === named(survivor);
+  const old = (replacement ?? isNamesake) ? `the old ${names(related)}` : names(related);
+  const holder = isNamesake ? "the new one" : named(survivor);
   if (stack.phase === "after") {
     const loss = `This update deleted ${old}, and that has wiped ${what}. State still lists ${holder} as holding it.`;
     return [{ resource: survivor, related, loss, fixes: [RESTORE] }];
@@ -61,8 +62,11 @@ async function fixesFor({ deployed, replacement, survivor, refused }: Wipe, stac
       'It is left over from a failed replacement. Remove the entry marked `"delete": true` from state, with `pulumi stack export` and `pulumi stack import`.',
     ];
   }
-  const isRename =
-    !replacement && slotRowsOf(deployed.type)[0]?.types.includes(survivor.type) && !(await stack.deployed(survivor));
+  const isTwin = !replacement && slotRowsOf(deployed.type)[0]?.types.includes(survivor.type);
+  const isRename = isTwin && !(await stack.deployed(survivor));
+  // Of two duplicates, the one that goes may have been the last to write.
+  const andRewrite =
+    isTwin && !isRename ? " Then deploy with `--refresh`, so that the survivor's version is in force." : "";
   const fixes = [
     isRename &&
       (sameProvider || refused) &&
@@ -72,7 +76,7 @@ async function fixesFor({ deployed, replacement, survivor, refused }: Wipe, stac
       `If the provider was only renamed, add ${JSON.stringify(deployed.provider?.urn)} to its \`aliases\` option.`,
     survivor === replacement &&
       `Turn on the \`deleteBeforeReplace\` option of ${named(survivor)}. The place is empty for a moment.`,
-    !refused && `Run ${stateDelete(deployed)} first, so that Pulumi forgets it and deletes nothing.`,
+    !refused && `Run ${stateDelete(deployed)} first, so that Pulumi forgets it and deletes nothing.${andRewrite}`,
     refused && !isRename && `Deploy the removal of ${named(deployed)} first, then add ${named(survivor)}.`,
   ];
   return fixes.filter((fix) => typeof fix === "string");

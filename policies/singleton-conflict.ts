@@ -1,6 +1,14 @@
-import type { Finding, Policy } from "./policy";
+import { unique } from "../model/collections";
+import { Gap, orGap } from "../model/gap";
+import { idOf, type Resource } from "../model/resource";
+import type { Stack } from "../model/stack";
+import { collect, type Finding, type Policy } from "./policy";
 import { secondCreate, slotsOf, slotText, type Holder } from "./shared/slots";
 import { names, stateDelete } from "./shared/words";
+
+const OVERWRITES =
+  "Each overwrites the whole of it, so only the last to be written is in force, while state lists them all.";
+const FAILS = "The provider refuses to create a second one, so the deployment will fail.";
 
 export const singletonConflict: Policy = {
   name: "singleton-conflict",
@@ -8,21 +16,25 @@ export const singletonConflict: Policy = {
   level: "mandatory",
   severity: "high",
   remediationSteps: "Merge the resources into one, and take the others out of state with `pulumi state delete`.",
-  checkStack: ({ stack }) =>
-    [...slotsOf(stack.resources)]
-      // Granting the same thing twice loses nothing until one grant is deleted, which delete-wipes-survivor reports.
-      .filter(([row]) => row.create !== "repeats")
-      .flatMap(([, slots]) => slots.groups())
-      .flatMap(conflictAmong),
+  checkStack({ stack }) {
+    // Granting the same thing twice loses nothing until one grant is deleted, which delete-wipes-survivor reports.
+    const slots = [...slotsOf(stack.resources)].flatMap(([row, index]) =>
+      row.create === "repeats" ? [] : index.groups(),
+    );
+    return collect(
+      slots.filter((holders) => holders.length > 1),
+      (holders) => conflictAmong(holders, stack),
+    );
+  },
 };
 
-function conflictAmong(holders: readonly Holder[]): Finding[] {
+async function conflictAmong(holders: readonly Holder[], stack: Stack): Promise<Finding[]> {
   const [first, second] = holders;
-  if (!first || !second) return [];
   const writers = holders.map(({ resource }) => resource);
   const outcome = holders.some((holder) => secondCreate(holder) === "overwrites")
-    ? "Each overwrites the whole of it, so only the last to be written is in force, while state lists them all."
-    : "The provider refuses to create a second one, so the deployment will fail.";
+    ? OVERWRITES
+    : await refusalOf(writers, stack);
+  if (!first || !second || !outcome) return [];
   return [
     {
       resource: first.resource,
@@ -34,4 +46,16 @@ function conflictAmong(holders: readonly Holder[]): Finding[] {
       note: "Do not just remove a deployed one from the program: its delete would wipe what the survivor wrote.",
     },
   ];
+}
+
+/** If all exist although a second create is refused, they are either one object or, under different ids, no conflict. */
+async function refusalOf(writers: readonly Resource[], stack: Stack): Promise<string | undefined> {
+  const ids: (string | undefined)[] = [];
+  for (const writer of writers) {
+    const deployed = idOf(writer) ? writer : await orGap(stack.deployed(writer));
+    const id = deployed && !(deployed instanceof Gap) ? idOf(deployed) : undefined;
+    if (id === undefined && stack.phase === "preview") return FAILS;
+    ids.push(id);
+  }
+  return unique(ids).length < ids.length ? OVERWRITES : undefined;
 }

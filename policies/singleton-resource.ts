@@ -1,15 +1,14 @@
 import type { Resource } from "../model/resource";
 import { stackNameText, type StackName } from "../model/stack";
-import { text, unmarked } from "../model/value";
+import { unmarked } from "../model/value";
 import { slotRowsOf } from "./catalog";
 import type { Finding, Policy } from "./policy";
-import { accountName } from "./shared/accounts";
+import { isShared, isStack, ownerOf, ownersKey, type Owners } from "./shared/owners";
 import { holdersOf, slotText, type Holder } from "./shared/slots";
 import { code, named, stateDelete } from "./shared/words";
 
 interface Options {
-  /** From a type token, or `token#slot`, to the `org/project/stack` that may manage it. */
-  readonly owners: Readonly<Record<string, string>>;
+  readonly owners: Owners;
 }
 
 const TAILSCALE_ACL = "tailscale:index/acl:Acl";
@@ -35,27 +34,6 @@ export const singletonResource: Policy<Options> = {
     }),
 };
 
-/** The key under which `owners` names this very slot. */
-export function ownersKey({ resource, place }: Holder, token = resource.type): string {
-  const account = accountName(resource);
-  const slot = place.label === "" && typeof account === "string" ? text(account) : place.label;
-  return slot ? `${token}#${slot}` : token;
-}
-
-export function ownerOf(holder: Holder, owners: Options["owners"]): string | undefined {
-  const { types } = holder.row;
-  return [...types.map((token) => ownersKey(holder, token)), ...types].map((key) => owners[key]).find(Boolean);
-}
-
-/** Where the organisation is unknown, the project and the stack decide. */
-export function isStack(owner: string, name: StackName): boolean {
-  return `/${owner}`.endsWith(`/${stackNameText(name)}`);
-}
-
-export function isShared({ row, place }: Holder): boolean {
-  return !row.named && (row.create === "overwrites" || row.overwritesIf !== undefined) && !place.parent?.managed;
-}
-
 function trespass(holder: Holder, owner: string): Finding {
   return {
     resource: holder.resource,
@@ -70,12 +48,16 @@ function trespass(holder: Holder, owner: string): Finding {
 function unowned(holder: Holder, stack: StackName): Finding {
   const { parent } = holder.place;
   const owner = stackNameText({ ...stack, organization: stack.organization ?? "organization" });
+  const key = ownersKey(holder);
+  const claim = key
+    ? `say so in this policy's configuration: ${code(`"owners": ${JSON.stringify({ [key]: owner })}`)}`
+    : "exempt the resource from this policy";
   const why = parent ? `, and this stack does not manage that ${parent.kind.noun}` : "";
   return {
     resource: holder.resource,
     loss: `${named(holder.resource)} writes the whole of ${slotText(holder)}${why}. Whatever another stack or a person puts there is lost, and no preview shows it.`,
     fixes: [
-      `If this stack is the one that owns it, say so in this policy's configuration: ${code(`"owners": ${JSON.stringify({ [ownersKey(holder)]: owner })}`)}.`,
+      `If this stack is the one that owns it, ${claim}.`,
       `Otherwise move what it says to the stack that does, and take it out of this one with ${stateDelete(holder.resource)}.`,
     ],
     note: aclNote(holder.resource),

@@ -1,5 +1,5 @@
 import { derived, entry, groupBy, memoized } from "../../model/collections";
-import { packageOf, sourcesOf, type Resource } from "../../model/resource";
+import { sourcesOf, type Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import {
   at,
@@ -44,6 +44,7 @@ const PROVIDER_DEFAULTS: Readonly<Record<string, string>> = {
   "metadata.namespace": "namespace",
 };
 
+const moduleOf = (type: string): string => type.replace(/\/.*/, "");
 const topInput = (path: string): string => path.split(".", 1).join();
 
 export function meets(holder: Value | undefined, condition: Condition | undefined): boolean {
@@ -101,14 +102,16 @@ export class Places {
   }
 
   #reference(resource: Resource, kind: Kind, input: string, value: Value): Place | undefined {
-    const sources = sourcesOf(resource, topInput(input)).flatMap((urn) => this.resources.get(urn) ?? []);
+    const urns = sourcesOf(resource, topInput(input));
+    const sources = urns.flatMap((urn) => this.resources.get(urn) ?? []);
     const candidates = sources.filter(({ type }) =>
-      kind.types.length > 0 ? kind.types.includes(type) : packageOf(type) === packageOf(resource.type),
+      kind.types.length > 0 ? kind.types.includes(type) : moduleOf(type) === moduleOf(resource.type),
     );
     const only = candidates.length === 1 ? candidates[0] : undefined;
     const name = text(value);
-    if (!only) this.metSealedKey ||= hasSealed(value);
-    if (name === undefined) return only && this.#object(only, kind);
+    if (!only || urns.length > 1) this.metSealedKey ||= hasSealed(value);
+    // What is computed from the parent and something else may be another name altogether.
+    if (name === undefined) return only && urns.length === 1 ? this.#object(only, kind) : undefined;
 
     const named = this.#named(resource, kind, name, hasSecret(value));
     // A dependency settles it even where the two sides' providers leave the account open.

@@ -67,6 +67,7 @@ export function slotText({ resource, row, place }: Holder): string {
   const { parent, label } = place;
   const detail = label?.slice(parent?.label?.length ?? 0).replace(/^\//, "");
   const what = `the ${row.holds}${detail && row.create !== "repeats" ? ` ${JSON.stringify(detail)}` : ""}`;
+  if (parent?.resource === resource) return parent.label ? `${what} ${JSON.stringify(parent.label)}` : what;
   if (parent?.resource) return `${what} of ${named(parent.resource)}`;
   if (parent)
     return `${what} of ${parent.label ? `${parent.kind.noun} ${JSON.stringify(parent.label)}` : `its ${parent.kind.noun}`}`;

@@ -39,8 +39,9 @@ const rename = (make: (n: Namer, name: string) => unknown, damaged: Case["damage
   damaged,
 });
 
-const lifecycle = (type: string) => (n: Namer) =>
-  resource(`aws:s3/b${type.slice(1)}:${type}`, n("rules"), { bucket: bucket(n).id, rules: [{ id: "old" }] });
+const tokenOf = (type: string) => `aws:s3/b${type.slice(1)}:${type}`;
+const lifecycle = (type: string, options?: pulumi.CustomResourceOptions) => (n: Namer) =>
+  resource(tokenOf(type), n("rules"), { bucket: bucket(n).id, rules: [{ id: "old" }] }, options);
 
 const duplicates =
   (...names: string[]) =>
@@ -163,6 +164,29 @@ describe("in a preview", () => {
         before: policyNamed("a"),
         between: forget(BUCKET_POLICY, "a"),
         after: policyNamed("b"),
+      },
+      "fix: an alias for a new type token": {
+        before: lifecycle("BucketLifecycleConfigurationV2"),
+        after: (n) =>
+          lifecycle("BucketLifecycleConfiguration", { aliases: [{ type: tokenOf("BucketLifecycleConfigurationV2") }] })(
+            n,
+          ),
+        damaged: lacks("bucket", "/lifecycle"),
+      },
+      "fix: pulumi state delete, for a replacement": {
+        before: policyNamed("a"),
+        between: forget(BUCKET_POLICY, "a"),
+        after: revised({ replaceOnChanges: ["policy"] }),
+      },
+      "fix: pulumi state delete, for a duplicate": {
+        before: policiesOn({ a: "logs", b: "logs" }),
+        between: forget(BUCKET_POLICY, "b"),
+        after: policiesOn({ a: "logs" }),
+      },
+      "fix: pulumi state delete, for a policy that moves into its bucket": {
+        before: policyNamed("a"),
+        between: forget(BUCKET_POLICY, "a"),
+        after: (n) => bucket(n, { policy: policyDocument() }),
       },
       "fix: deleteBeforeReplace": {
         before: policyNamed("a"),

@@ -37,6 +37,11 @@ const topicPolicy = (n: Namer, name: string, inputs: object) =>
 const configMap = (n: Namer, name: string, namespace: string) =>
   new k8s.core.v1.ConfigMap(n(name), { metadata: { name: n("settings"), namespace } });
 
+const sharedObject = (n: Namer, version?: string) =>
+  ["a", "b"].map((name) =>
+    resource("kubernetes:core/v1:ConfigMap", n(name), { metadata: { name: n("shared") } }, { version }),
+  );
+
 describe("in a preview", () => {
   scenarios({
     policy: POLICY,
@@ -84,6 +89,10 @@ describe("in a preview", () => {
       "a second create is refused (terraform-provider-cloudflare 5599)": {
         after: (n) => [ruleset(n, "a", "http_ratelimit"), ruleset(n, "b", "http_ratelimit")],
       },
+      "one Kubernetes object that an older provider let two resources take": {
+        before: (n) => sharedObject(n, "4.28.0"),
+        after: (n) => sharedObject(n),
+      },
       "one Kubernetes object": { after: (n) => [configMap(n, "a", "web"), configMap(n, "b", "web")] },
     },
     quiet: {
@@ -104,6 +113,21 @@ describe("in a preview", () => {
           const logs = new aws.s3.Bucket(n("logs"));
           const replica = new aws.s3.Bucket(n("replica"), { bucket: pulumi.interpolate`${logs.id}-replica` });
           return [bucketPolicy(n, "a", logs.id), bucketPolicy(n, "b", replica.id)];
+        },
+      },
+      "an unknown name that is computed from a bucket and something else": {
+        after: (n) => {
+          const [logs, seed] = [new aws.s3.Bucket(n("logs")), new aws.sns.Topic(n("seed"))];
+          return [bucketPolicy(n, "a", logs.id), bucketPolicy(n, "b", pulumi.interpolate`${logs.id}-${seed.id}`)];
+        },
+      },
+      "two unknown GCP paths in one new project": {
+        after: (n) => {
+          const { id } = resource("gcp:organizations/project:Project", n("project"), { name: "shop" });
+          const type = "gcp:compute/imageIamPolicy:ImageIamPolicy";
+          return ["a", "b"].map((name) =>
+            resource(type, n(name), { image: pulumi.interpolate`${id}/global/images/${name}` }),
+          );
         },
       },
       "queues of one name in two accounts": {

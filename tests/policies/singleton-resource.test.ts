@@ -23,6 +23,13 @@ describe("with no owners", () => {
       "an account-wide setting": {
         after: (n) => new aws.iam.AccountPasswordPolicy(n("passwords"), { minimumPasswordLength: 14 }),
       },
+      "a region-wide setting, under a role of a known account": {
+        after: (n) => {
+          const assumeRoles = [{ roleArn: "arn:aws:iam::222222222222:role/deploy" }];
+          const provider = new aws.Provider(n("aws"), { region: "eu-west-1", assumeRoles });
+          return new aws.ebs.EncryptionByDefault(n("encrypted"), { enabled: true }, { provider });
+        },
+      },
       "the policy of the default event bus": {
         after: (n) => new aws.cloudwatch.EventBusPolicy(n("bus"), { policy: policyDocument() }),
       },
