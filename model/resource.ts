@@ -69,8 +69,8 @@ export interface UrnParts {
 }
 
 export function parseUrn(urn: string): UrnParts {
-  const [stack = "", project = "", types = "", ...name] = urn.slice("urn:pulumi:".length).split("::");
-  return { stack, project, type: types.slice(types.lastIndexOf("$") + 1), name: name.join("::") };
+  const [, stack = "", project = "", types = "", name = ""] = /^urn:pulumi:(.*?)::(.*?)::(.*?)::(.*)$/s.exec(urn) ?? [];
+  return { stack, project, type: types.slice(types.lastIndexOf("$") + 1), name };
 }
 
 /** "aws" for "aws:s3/bucket:Bucket". */

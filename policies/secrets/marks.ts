@@ -1,7 +1,7 @@
 import { derived, groupBy, memoized, unique } from "../../model/collections";
 import { byUrn, sourcesOf, type Resource } from "../../model/resource";
 import type { Stack } from "../../model/stack";
-import { hasSealed, hasSecret, hasUnknown, isSet, Secret, text, walk, type Path } from "../../model/value";
+import { hasSealed, hasSecret, hasUnknown, isSet, SEALED, Secret, text, walk, type Path } from "../../model/value";
 import { code, named } from "../shared/words";
 import { Finder } from "./finder";
 import { outputsOf, outputText, type Output } from "./outputs";
@@ -106,13 +106,15 @@ export const explainedMarksOf = derived(async (stack: Stack): Promise<readonly E
     (resource) => (resource.provider ?? resource.type.startsWith("pulumi:providers:")) && hasSecret(resource.inputs),
   );
   if (marked.length === 0) return [];
+  const marks = marked.sort(byUrn).flatMap(marksOf);
   const trailOf = trailsIn(stack, await referencesOf(stack));
   const outputs = await outputsOf(stack);
   const plainIn = await searchFor(outputs.filter(({ nature }) => nature === "plain"));
   const referenced = outputs.filter(({ nature }) => nature !== "plain");
   const secretsIn = await searchFor<KnownSecret>([
     ...referenced.map((output) => ({ ...output, source: `the secret ${outputText(output)}` })),
-    ...ownSecrets(stack),
+    // Finding these takes every output, and encrypted state has nothing to compare them with.
+    ...(marks.some(({ value }) => value.value !== SEALED) ? ownSecrets(stack) : []),
   ]);
   const canTaint = memoized((producer: Producer) => hasSecret(producer.outputs));
 
@@ -141,5 +143,5 @@ export const explainedMarksOf = derived(async (stack: Stack): Promise<readonly E
     const unread = trail.find(({ producer }) => !producer.outputs || hasSealed(mark.value));
     return unread ? { kind: "unread", reference: unread } : { kind: "secret", found };
   };
-  return marked.sort(byUrn).flatMap((resource) => marksOf(resource).map((mark) => ({ ...mark, cause: causeOf(mark) })));
+  return marks.map((mark) => ({ ...mark, cause: causeOf(mark) }));
 });

@@ -44,12 +44,16 @@ const PROVIDER_DEFAULTS: Readonly<Record<string, string>> = {
   "metadata.namespace": "namespace",
 };
 
+const SEPARATOR = "\0";
+const NO_GROUPS: Partial<Record<string, string>> = {};
+
 const moduleOf = (type: string): string => type.replace(/\/.*/, "");
 const topInput = (path: string): string => path.split(".", 1).join();
 
 export function meets(holder: Value | undefined, condition: Condition | undefined): boolean {
-  return Object.entries(condition ?? {}).every(([input, values]) =>
-    values.some((value) => value === unmarked(at(holder, input))),
+  return (
+    !condition ||
+    Object.entries(condition).every(([input, values]) => values.some((value) => value === unmarked(at(holder, input))))
   );
 }
 
@@ -71,20 +75,19 @@ export class Places {
 
   /** `undefined` where the key is incomplete, or not known well enough to compare. */
   of(resource: Resource, key: readonly Part[], scope?: Scope): Place | undefined {
-    const parts: Place[] = [];
+    let id = "";
+    let label: string | undefined = "";
+    let anchor: Place | undefined;
     for (const part of key) {
       const place = this.#part(resource, typeof part === "string" ? { inputs: [part] } : part);
       if (!place) return undefined;
-      parts.push(place);
+      id += SEPARATOR + place.id;
+      if (label === undefined || place.label === undefined) label = undefined;
+      else label += label && place.label ? `/${place.label}` : place.label;
+      if (place.parent) anchor ??= place;
     }
-    const anchor = parts.find((part) => part.parent);
-    const labels = parts.map((part) => part.label);
-    return {
-      id: JSON.stringify([anchor ? "" : this.#scope(resource, scope ?? "account"), ...parts.map((part) => part.id)]),
-      stated: anchor?.stated,
-      label: labels.includes(undefined) ? undefined : labels.filter(Boolean).join("/"),
-      parent: anchor?.parent,
-    };
+    if (!anchor) id = this.#scope(resource, scope ?? "account") + id;
+    return { id, stated: anchor?.stated, label, parent: anchor?.parent };
   }
 
   #part(resource: Resource, part: Exclude<Part, string>): Place | undefined {
@@ -131,12 +134,16 @@ export class Places {
   }
 
   readonly #namesByKind = memoized((kind: Kind) =>
-    memoized((resource: Resource) =>
-      kind.names.flatMap((property) => {
-        const value = [at(resource.inputs, property), at(resource.outputs, property)].find(text);
-        return value ? this.#named(resource, kind, text(value) ?? "", hasSecret(value)) : [];
-      }),
-    ),
+    memoized((resource: Resource) => {
+      const names = new Map<string, Place & { short: string }>();
+      for (const property of kind.names) {
+        const input = at(resource.inputs, property);
+        const value = text(input) ? input : at(resource.outputs, property);
+        const name = text(value);
+        if (name && !names.has(name)) names.set(name, this.#named(resource, kind, name, hasSecret(value)));
+      }
+      return [...names.values()];
+    }),
   );
 
   #namesOf(resource: Resource, kind: Kind): (Place & { short: string })[] {
@@ -155,12 +162,12 @@ export class Places {
 
   /** The place of the object that `holder` calls `name`, in short or long form. */
   #named(holder: Resource, kind: Kind, name: string, secret: boolean): Place & { short: string } {
-    const groups = kind.forms?.map((form) => form.exec(name)?.groups).find(Boolean) ?? {};
+    const groups = kind.forms?.find((form) => form.test(name))?.exec(name)?.groups ?? NO_GROUPS;
     const label = groups.name ?? name;
     const within = (kind.within ?? []).map((input) => groups[input] ?? this.#settingText(holder, input));
     const scope = this.#scope(holder, kind.scope, groups);
     // An empty name is a default that only the provider's credentials settle.
-    const id = JSON.stringify([label === "" ? this.account(holder) : scope, ...within, label]);
+    const id = [label === "" ? this.account(holder) : scope, ...within, label].join(SEPARATOR);
     return {
       id: kind.ignoresCase ? id.toLowerCase() : id,
       short: kind.ignoresCase ? label.toLowerCase() : label,
@@ -170,7 +177,7 @@ export class Places {
   }
 
   /** A GCP path overrides the provider's project and region. An ARN does not, and goes into `stated`. */
-  #scope(resource: Resource, scope: Scope, groups: Partial<Record<string, string>> = {}): string {
+  #scope(resource: Resource, scope: Scope, groups = NO_GROUPS): string {
     if (scope === "global") return "";
     const account = groups.project ?? this.account(resource);
     if (scope === "account") return account;
@@ -179,7 +186,9 @@ export class Places {
 
   #setting(resource: Resource, input: string): Value | undefined {
     const setting = PROVIDER_DEFAULTS[input];
-    return [at(resource.inputs, input), setting && resource.provider?.config[setting]].find(isSet);
+    const own = at(resource.inputs, input);
+    const value = isSet(own) || setting === undefined ? own : resource.provider?.config[setting];
+    return isSet(value) ? value : undefined;
   }
 
   #settingText(resource: Resource, input: string): string {
