@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { Client, credentials } from "@grpc/grpc-js";
+import { connect, type ClientHttp2Session, type IncomingHttpHeaders } from "node:http2";
 import * as proto from "@pulumi/pulumi/proto/analyzer_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { parseUrn } from "../model/resource";
@@ -78,6 +78,35 @@ function usageOf(pid: number): Omit<Sample, "seconds"> {
   };
 }
 
+/**
+ * One gRPC call over bare HTTP/2. The engine, written in Go, spends next to nothing on a call. A gRPC client in Node.js
+ * spends as much as a pack does, and would hide half of any difference between packs.
+ */
+function unaryCall(session: ClientHttp2Session, method: string, request: Buffer): Promise<Buffer> {
+  const prefix = Buffer.alloc(5);
+  prefix.writeUInt32BE(request.length, 1);
+  const headers = {
+    ":method": "POST",
+    ":path": `/pulumirpc.Analyzer/${method}`,
+    "content-type": "application/grpc",
+    te: "trailers",
+  };
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let status: unknown;
+    session
+      .request(headers)
+      .on("data", (chunk: Buffer) => chunks.push(chunk))
+      .on("trailers", (trailers: IncomingHttpHeaders) => (status = trailers["grpc-status"]))
+      .on("error", reject)
+      .on("end", () => {
+        if (status === "0") resolve(Buffer.concat(chunks));
+        else reject(new Error(`${method} failed.`));
+      })
+      .end(Buffer.concat([prefix, request]));
+  });
+}
+
 /** Starts a pack as the language host does, and makes the engine's calls one after another. */
 export async function replay(sandbox: Sandbox, pack: string, recording: Recording): Promise<Sample> {
   const launcher = require.resolve("@pulumi/pulumi/cmd/run-policy-pack", { paths: [pack] });
@@ -94,18 +123,8 @@ export async function replay(sandbox: Sandbox, pack: string, recording: Recordin
     stdio: ["ignore", "pipe", "inherit"],
   });
   const [port] = (await once(child.stdout, "data")) as [Buffer];
-  const client = new Client(`127.0.0.1:${port.toString().trim()}`, credentials.createInsecure(), {
-    "grpc.max_receive_message_length": -1,
-    "grpc.enable_http_proxy": 0,
-  });
-  const asIs = (bytes: Buffer): Buffer => bytes;
-  const call = (method: string, request: Buffer): Promise<Buffer | undefined> =>
-    new Promise((resolve, reject) => {
-      client.makeUnaryRequest(`/pulumirpc.Analyzer/${method}`, asIs, asIs, request, (error, reply) => {
-        if (error) reject(error);
-        else resolve(reply);
-      });
-    });
+  const session = connect(`http://127.0.0.1:${port.toString().trim()}`, { maxSessionMemory: 1000 });
+  const call = (method: string, request: Buffer): Promise<Buffer> => unaryCall(session, method, request);
   try {
     await call("GetAnalyzerInfo", Buffer.alloc(0));
     for (const request of recording.resources) {
@@ -114,11 +133,11 @@ export async function replay(sandbox: Sandbox, pack: string, recording: Recordin
     }
     const reply = await call("AnalyzeStack", recording.stack);
     const seconds = (performance.now() - start) / 1000;
-    if (reply?.includes("check-incomplete") || reply?.includes("This check failed"))
+    if (reply.includes("check-incomplete") || reply.includes("This check failed"))
       throw new Error(`A check did not run:\n${reply.toString()}`);
     return { seconds, ...usageOf(child.pid ?? 0) };
   } finally {
-    client.close();
+    session.destroy();
     child.kill();
   }
 }

@@ -61,7 +61,8 @@ const previewOf =
         const { ok, output } = await stack.preview(program, { pack });
         if (!ok) throw new Error(output);
       });
-    await compare(title, rounds, { ...eachPack(packs, preview), "no pack": () => preview(false) });
+    const { "bare server": _, ...realPacks } = packs;
+    await compare(title, rounds, { ...eachPack(realPacks, preview), "no pack": () => preview(false) });
   };
 
 const READ_AND_PARSE = 'for (const file of fs.readdirSync(".")) JSON.parse(fs.readFileSync(file, "utf8"))';

@@ -58,6 +58,8 @@ function adapt(policy: Policy, run: Run, launch: Launch | undefined): Policies[n
     adapted.validateResource = ({ urn }, report): Promise<void> => tell(run.checkResource(urn, policy), report);
   }
   if (policy.remediate) {
+    // Without one, the SDK would say of every resource that this policy does not apply.
+    adapted.validateResource ??= [];
     adapted.remediateResource = async ({ urn }): Promise<Record<string, unknown> | undefined> =>
       encodeJson(await run.repair(urn, policy)) as Record<string, unknown> | undefined;
   }
