@@ -120,9 +120,12 @@ export function claimsIn(state: State, owners: Owners): Claims {
       if (list) lists.push(list);
     }
     for (const row of memberRowsOf(resource.type)) {
-      // An inline list is part of the parent, and so in this very stack.
-      if (holder && row.list.types.includes(holder.place.parent?.resource?.type ?? "")) continue;
-      const member = !row.cooperates && claim(row, resource, placeOn(row.member, resource, places));
+      // An inline list is part of the parent, and so in this very stack if the parent is.
+      const isLocal = (place: Place | undefined): boolean =>
+        row.list.types.includes(place?.parent?.resource?.type ?? "");
+      if (row.cooperates || (holder && isLocal(holder.place))) continue;
+      const place = placeOn(row.member, resource, places);
+      const member = !isLocal(place) && claim(row, resource, place);
       if (member) members.push(member);
     }
   }

@@ -33,6 +33,12 @@ function failure(error: unknown, resource: Resource | undefined): Finding {
   };
 }
 
+async function subjectsOf(policy: Policy, stack: Stack): Promise<readonly Resource[]> {
+  // If that cannot be told, the checks themselves meet the error and report it.
+  if (!policy.checkResource || (await policy.concerns?.(stack).catch(() => true)) === false) return [];
+  return policy.types ? stack.resources.ofType(...unique(policy.types)) : stack.resources.all;
+}
+
 /** Runs policies, and applies levels, exemptions and the frame of the message to what they find. */
 export class Judge {
   readonly gaps = new Map<string, Set<Gap>>();
@@ -81,13 +87,7 @@ export class Judge {
     review?: (resource: Resource, found: readonly Finding[]) => Findings,
   ): Promise<Finding[]> {
     if (!this.appliesTo(policy, stack)) return [];
-    const { resources } = stack;
-    const subjects = policy.checkResource
-      ? policy.types
-        ? resources.ofType(...unique(policy.types))
-        : resources.all
-      : [];
-    const onResources = await collect(subjects, async (resource) => {
+    const onResources = await collect(await subjectsOf(policy, stack), async (resource) => {
       const found = await this.findOn(resource, policy, stack);
       return review ? this.attempt(policy, stack, resource, () => review(resource, found)) : found;
     });

@@ -21,7 +21,7 @@ export class Resources<R extends Resource = Resource> {
 
   /** Sorted by URN. */
   ofType(...types: readonly string[]): R[] {
-    return types.flatMap((type) => this.#byType.get(type) ?? []).sort(byUrn);
+    return ([] as R[]).concat(...types.map((type) => this.#byType.get(type) ?? [])).sort(byUrn);
   }
 }
 

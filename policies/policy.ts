@@ -48,6 +48,8 @@ export interface Policy<Options = object> {
 
   /** The types that `checkResource` and `remediate` see. Left out, they see all. */
   readonly types?: readonly string[];
+  /** Spares a whole stack the calls of `checkResource` when none of them could find anything. */
+  concerns?(stack: Stack): Promise<boolean>;
   /** Runs before an update writes the resource, and again whenever the whole stack is known. */
   checkResource?(resource: Resource, context: Context<Options>): Findings;
   /**

@@ -23,6 +23,8 @@ export const secretLeakedAsPlaintext: Policy<LeakOptions> = {
   remediationSteps: "Pass the output itself instead of its bare value, and rotate a secret that was already written.",
   options: { decryptReferences: { type: "boolean", default: true } },
 
+  concerns: async (stack) => !(await trueSecretsOf(stack)).isEmpty,
+
   async checkResource(resource, { stack }) {
     const secrets = await trueSecretsOf(stack);
     return secrets.isEmpty || resource.type === STACK_REFERENCE ? [] : leaksIn(resource, secrets);

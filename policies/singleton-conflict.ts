@@ -3,7 +3,7 @@ import { Gap, orGap } from "../model/gap";
 import { idOf, type Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
 import { collect, type Finding, type Policy } from "./policy";
-import { secondCreate, slotsOf, slotText, type Holder } from "./shared/slots";
+import { rowsIn, secondCreate, slotsOf, slotText, type Holder } from "./shared/slots";
 import { names, stateDelete } from "./shared/words";
 
 const OVERWRITES =
@@ -18,13 +18,9 @@ export const singletonConflict: Policy = {
   remediationSteps: "Merge the resources into one, and take the others out of state with `pulumi state delete`.",
   checkStack({ stack }) {
     // Granting the same thing twice loses nothing until one grant is deleted, which delete-wipes-survivor reports.
-    const slots = [...slotsOf(stack.resources)].flatMap(([row, index]) =>
-      row.create === "repeats" ? [] : index.groups(),
-    );
-    return collect(
-      slots.filter((holders) => holders.length > 1),
-      (holders) => conflictAmong(holders, stack),
-    );
+    const rows = rowsIn(stack.resources).filter((row) => row.create !== "repeats");
+    const contested = rows.flatMap((row) => slotsOf(stack.resources, row).crowds());
+    return collect(contested, (holders) => conflictAmong(holders, stack));
   },
 };
 

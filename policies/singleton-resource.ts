@@ -4,7 +4,7 @@ import { unmarked } from "../model/value";
 import { slotRowsOf } from "./catalog";
 import type { Finding, Policy } from "./policy";
 import { isShared, isStack, ownerOf, ownersKey, type Owners } from "./shared/owners";
-import { holdersOf, slotText, type Holder } from "./shared/slots";
+import { holdersOf, rowsIn, slotText, type Holder } from "./shared/slots";
 import { code, named, stateDelete } from "./shared/words";
 
 interface Options {
@@ -26,12 +26,16 @@ export const singletonResource: Policy<Options> = {
     Object.keys(owners)
       .filter((key) => slotRowsOf(key.replace(/#.*/s, "")).length === 0)
       .map((key) => `owners names ${JSON.stringify(key)}, which is not a type in the catalogue`),
-  checkStack: ({ stack, options: { owners = {} } }) =>
-    holdersOf(stack.resources).flatMap((holder) => {
-      const owner = ownerOf(holder, owners);
-      if (owner !== undefined) return isStack(owner, stack.name) ? [] : [trespass(holder, owner)];
-      return isShared(holder) ? [unowned(holder, stack.name)] : [];
-    }),
+  checkStack({ stack, options: { owners = {} } }) {
+    const rows = rowsIn(stack.resources).filter((row) => row.create !== "repeats" || Object.keys(owners).length > 0);
+    return rows
+      .flatMap((row) => holdersOf(stack.resources, row))
+      .flatMap((holder) => {
+        const owner = ownerOf(holder, owners);
+        if (owner !== undefined) return isStack(owner, stack.name) ? [] : [trespass(holder, owner)];
+        return isShared(holder) ? [unowned(holder, stack.name)] : [];
+      });
+  },
 };
 
 function trespass(holder: Holder, owner: string): Finding {

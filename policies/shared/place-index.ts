@@ -1,5 +1,5 @@
-import { entry, unique } from "../../model/collections";
-import { byUrn, type Resource } from "../../model/resource";
+import { groupBy, memoized } from "../../model/collections";
+import type { Resource } from "../../model/resource";
 import type { Place } from "./places";
 
 export interface Placed {
@@ -7,32 +7,34 @@ export interface Placed {
   readonly place: Place;
 }
 
-/** Resources by the place that they write to. */
+/** Resources by the place that they write to. Each group keeps the order in which they were given. */
 export class PlaceIndex<T extends Placed = Placed> {
-  readonly #groups = new Map<string, Map<string | undefined, T[]>>();
+  readonly #byId: Map<string, T[]>;
+
+  /** A bare name is the object that the ARNs and URLs beside it spell out, unless they spell out several. */
+  readonly #byStatement = memoized((group: readonly T[]): ReadonlyMap<string | undefined, readonly T[]> => {
+    const split = groupBy(group, ({ place }) => place.stated);
+    const [only, another] = [...split.keys()].filter((stated) => stated !== undefined);
+    return another === undefined ? new Map([[only, group]]).set(undefined, group) : split;
+  });
 
   constructor(items: Iterable<T>) {
-    for (const item of items) {
-      const byStatement = entry(this.#groups, item.place.id, () => new Map<string | undefined, T[]>());
-      entry(byStatement, item.place.stated, (): T[] => []).push(item);
-    }
-    // A bare name is the object that the long forms spell out, unless they spell out several.
-    for (const byStatement of this.#groups.values()) {
-      if (byStatement.size !== 2 || !byStatement.has(undefined)) continue;
-      const merged = [...byStatement.values()].flat().sort((left, right) => byUrn(left.resource, right.resource));
-      for (const stated of byStatement.keys()) byStatement.set(stated, merged);
-    }
+    this.#byId = groupBy(items, ({ place }) => place.id);
   }
 
   at({ id, stated }: Place): readonly T[] {
-    const byStatement = this.#groups.get(id);
-    const [first, ...others] = byStatement?.values() ?? [];
-    const only = stated === undefined && others.length === 0 ? first : undefined;
-    const bare = byStatement?.size === 1 ? byStatement.get(undefined) : undefined;
-    return byStatement?.get(stated) ?? only ?? bare ?? [];
+    const group = this.#byId.get(id);
+    if (!group) return [];
+    const split = this.#byStatement(group);
+    // Where every name is bare, any long form of it is taken to be the same.
+    return split.size === 1 ? group : (split.get(stated) ?? []);
   }
 
-  groups(): (readonly T[])[] {
-    return [...this.#groups.values()].flatMap((byStatement) => unique(byStatement.values()));
+  /** The groups of more than one. */
+  crowds(): (readonly T[])[] {
+    const crowded = (group: readonly T[]): boolean => group.length > 1;
+    return [...this.#byId.values()]
+      .filter(crowded)
+      .flatMap((group) => [...new Set(this.#byStatement(group).values())].filter(crowded));
   }
 }

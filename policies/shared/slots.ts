@@ -1,4 +1,4 @@
-import { derived, groupBy } from "../../model/collections";
+import { derived, memoized, unique } from "../../model/collections";
 import type { Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import { unmarked } from "../../model/value";
@@ -28,21 +28,22 @@ export function holderOf(resource: Resource, places: Places): Holder | undefined
   return row && place && { resource, row, place };
 }
 
+/** The rows of the types that a plan or state has. */
+export const rowsIn = (resources: Resources): SlotRow[] => unique(resources.types.flatMap(slotRowsOf));
+
+const holdersByRow = derived((resources: Resources) =>
+  memoized((row: SlotRow) => {
+    const own = resources.ofType(...row.types).filter((resource) => slotRowOf(resource) === row);
+    const holders = own.flatMap((resource) => holderOf(resource, placesIn(resources)) ?? []);
+    return { holders, slots: new PlaceIndex(holders) };
+  }),
+);
+
 /** Sorted by URN. */
-export function holdersIn(places: Places): Holder[] {
-  const { resources } = places;
-  const types = resources.types.filter((type) => slotRowsOf(type).length > 0);
-  return resources.ofType(...types).flatMap((resource) => holderOf(resource, places) ?? []);
-}
+export const holdersOf = (resources: Resources, row: SlotRow): readonly Holder[] =>
+  holdersByRow(resources)(row).holders;
 
-export const holdersOf = derived((resources: Resources) => holdersIn(placesIn(resources)));
-
-export function indexHolders<T extends Holder>(holders: readonly T[]): Map<SlotRow, PlaceIndex<T>> {
-  const byRow = groupBy(holders, (holder) => holder.row);
-  return new Map([...byRow].map(([row, group]) => [row, new PlaceIndex(group)]));
-}
-
-export const slotsOf = derived((resources: Resources) => indexHolders(holdersOf(resources)));
+export const slotsOf = (resources: Resources, row: SlotRow): PlaceIndex<Holder> => holdersByRow(resources)(row).slots;
 
 /** What creating this resource does when its slot is taken. */
 export function secondCreate({ resource, row }: Holder): SlotRow["create"] {

@@ -30,7 +30,7 @@ function isWrittenAfter(survivor: Resource, { replacement }: Deletion): boolean 
 }
 
 async function inSameSlot(deletion: Deletion, old: Holder, stack: Stack): Promise<Casualty | undefined> {
-  const holders = slotsOf(stack.resources).get(old.row)?.at(old.place) ?? [];
+  const holders = slotsOf(stack.resources, old.row).at(old.place);
   const other = holders.find(
     ({ resource }) => resource !== deletion.replacement && !isWrittenAfter(resource, deletion),
   );
