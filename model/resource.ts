@@ -103,7 +103,7 @@ export function byUrn(left: Resource, right: Resource): number {
 /** A provider resource as its own resources see it. */
 export const asProvider = derived(({ urn, inputs }: Resource): Provider => ({ urn, config: inputs }));
 
-/** Whether a preview shows the resource as new or replaced. With no outputs at all, the provider was not asked. */
+/** Whether a preview shows the resource as new or replaced. A provider that was not asked shows no `id` at all. */
 export function isAboutToBeCreated(resource: Resource): boolean {
-  return idOf(resource) === undefined && Object.keys(resource.outputs).length > 0;
+  return idOf(resource) === undefined && resource.outputs.id !== undefined;
 }

@@ -1,7 +1,7 @@
-import { derived } from "./collections";
-import { idOf, type Deployed, type Resource } from "./resource";
+import { derived, groupBy } from "./collections";
+import { idOf, sourcesOf, type Deployed, type Resource } from "./resource";
 import { Resources, type State } from "./resources";
-import { hasSealed, type Properties } from "./value";
+import { hasSealed, text, UNKNOWN, type Properties } from "./value";
 
 /**
  * - preview: the whole plan is known, and nothing has changed yet.
@@ -64,13 +64,21 @@ export class Stack {
   /** Whether this deployment replaces the resource. Options that force it are not sent, so this judges by effect. */
   async replaces(resource: Resource): Promise<boolean> {
     const deployed = await this.deployed(resource);
-    // Without outputs the provider was not asked, and without a deployed `id` output the type never shows one.
-    if (deployed?.outputs.id === undefined || Object.keys(resource.outputs).length === 0) return false;
+    if (!deployed) return false;
+    if (resource.outputs.id === undefined) return this.#isIdUnknownDownstream(resource, deployed);
     if (idOf(resource) !== idOf(deployed)) return true;
     if (this.phase !== "after" || !this.#mayBeForced(resource, deployed)) return false;
     // The id of a policy or a setting is that of its parent, so it outlives a replacement.
     const applied = (await this.surroundings.stateAfterUpdate()).get(resource.urn);
     return applied !== undefined && applied.record.created !== deployed.record.created;
+  }
+
+  /** Where the provider shows no id, the inputs that held it still do: the engine keeps it known unless it replaces. */
+  async #isIdUnknownDownstream({ urn }: Resource, { record }: Deployed): Promise<boolean> {
+    for (const { resource, input } of unknownInputsIn(this.resources).get(urn) ?? []) {
+      if (text((await this.deployed(resource))?.inputs[input]) === record.id) return true;
+    }
+    return false;
   }
 
   async replacesAny(urns: readonly string[]): Promise<boolean> {
@@ -96,6 +104,16 @@ const aliasesIn = derived(
   (resources: Resources) =>
     new Map(resources.all.flatMap((resource) => resource.aliases.map((alias) => [alias, resource] as const))),
 );
+
+/** The top-level inputs that are unknown, by the URN of the one resource that each comes from. */
+const unknownInputsIn = derived((resources: Resources) => {
+  const unknown = resources.all.flatMap((resource) =>
+    Object.keys(resource.propertyDependencies)
+      .filter((input) => resource.inputs[input] === UNKNOWN)
+      .map((input) => ({ resource, input })),
+  );
+  return groupBy(unknown, ({ resource, input }) => sourcesOf(resource, input).join());
+});
 
 /** A deployed state as a stack of its own, for an audit. */
 export function auditOf(name: StackName, state: State, surroundings: Partial<Surroundings> = {}): Stack {

@@ -1,7 +1,7 @@
 import { unique } from "../model/collections";
 import { differences, differs, type Difference } from "../model/compare";
 import { Gap, orGap } from "../model/gap";
-import { isAboutToBeCreated, type Deployed, type Resource } from "../model/resource";
+import { idOf, type Deployed, type Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
 import { childAt, isObject, pathText, UNKNOWN, unmarked, type Path, type Properties, type Value } from "../model/value";
 import type { Finding, Policy } from "./policy";
@@ -35,7 +35,7 @@ function churnOf(resource: Resource, deployed: Deployed, stack: Stack): Differen
   // With no outputs at all, the provider was not asked.
   if (found.length === 0 || Object.keys(resource.outputs).length === 0) return [];
   // A refresh changes known outputs too, and plans a create for what is gone. It makes nothing else unknown.
-  const isBeyondRefresh = found.some(({ kind }) => kind === "unknown") && !isAboutToBeCreated(resource);
+  const isBeyondRefresh = found.some(({ kind }) => kind === "unknown") && idOf(resource) !== undefined;
   return isBeyondRefresh || !stack.mayRefresh(deployed) ? found : [];
 }
 

@@ -6,6 +6,7 @@ import { ref } from "./catalog/rows";
 import type { Policy } from "./policy";
 import {
   DO_NOT_MERGE,
+  hasChildren,
   HTTP_API,
   IMPORT_INPUTS,
   lastingChildren,
@@ -36,8 +37,8 @@ export const restApiBodyWipesChildren: Policy = {
   types: [REST_API, HTTP_API],
   clearedByPreview: IMPORT_INPUTS,
   async checkResource(api, { stack }) {
-    const mayHaveChildren = stack.phase === "before" || childrenOn(stack.resources, api).length > 0;
-    const reimport = mayHaveChildren && overwritesOnImport(api) ? await reimportOf(api, stack) : undefined;
+    const isExposed = overwritesOnImport(api) && (await hasChildren(childrenOn, api, stack));
+    const reimport = isExposed ? await reimportOf(api, stack) : undefined;
     const related = reimport ? await lastingChildren(childrenOn, reimport, stack) : [];
     if (!reimport || related.length === 0) return [];
     const changed = listOf(reimport.changed, code);

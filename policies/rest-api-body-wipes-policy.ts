@@ -3,8 +3,8 @@ import type { Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
 import { hasSealed, isSet } from "../model/value";
 import { collect, type Finding, type Policy } from "./policy";
-import { DO_NOT_MERGE, IMPORT_INPUTS, overwritesOnImport, reimportOf, REST_API } from "./shared/api-gateway";
-import { carriesPolicy, policiesOn, protections, wipedPolicies } from "./shared/api-policy";
+import { DO_NOT_MERGE, IMPORT_INPUTS, REST_API } from "./shared/api-gateway";
+import { carriesPolicy, policiesOn, policyWipeOf, protections } from "./shared/api-policy";
 import { code, listOf, named, names, RESTORE } from "./shared/words";
 
 export const restApiBodyWipesPolicy: Policy = {
@@ -18,9 +18,7 @@ export const restApiBodyWipesPolicy: Policy = {
   clearedByPreview: IMPORT_INPUTS,
 
   async checkResource(api, { stack, skip }) {
-    const mayHavePolicy = stack.phase === "before" || policiesOn(stack.resources, api).length > 0;
-    if (!mayHavePolicy || !overwritesOnImport(api) || isSet(api.inputs.policy)) return [];
-    const found = await orGap(wipeOf(api, stack));
+    const found = await orGap(findingsOn(api, stack));
     if (!(found instanceof Gap)) return found;
     if ((await orGap(carriesPolicy(api, stack))) === true) return [];
     skip(found);
@@ -29,8 +27,7 @@ export const restApiBodyWipesPolicy: Policy = {
   },
 
   async remediate(api, { stack }) {
-    const reimport = await reimportOf(api, stack);
-    const [attached] = reimport ? await wipedPolicies(api, reimport, stack) : [];
+    const attached = (await policyWipeOf(api, stack))?.policies[0];
     const policy = attached && (await stack.deployed(attached, "policy"))?.inputs.policy;
     return isSet(policy) && !hasSealed(policy) ? { policy } : undefined;
   },
@@ -41,11 +38,11 @@ export const restApiBodyWipesPolicy: Policy = {
       : [],
 };
 
-async function wipeOf(api: Resource, stack: Stack): Promise<Finding[]> {
-  const reimport = await reimportOf(api, stack);
-  const related = reimport ? await wipedPolicies(api, reimport, stack) : [];
-  if (!reimport || related.length === 0) return [];
-  const changed = listOf(reimport.changed, code);
+async function findingsOn(api: Resource, stack: Stack): Promise<Finding[]> {
+  const wipe = await policyWipeOf(api, stack);
+  if (!wipe) return [];
+  const related = wipe.policies;
+  const changed = listOf(wipe.changed, code);
   if (stack.phase === "after") {
     const loss = `This update changed ${changed} of ${named(api)} in place, and AWS has dropped the policy that ${names(related)} attached. State still lists it.`;
     return [{ resource: api, related, loss, fixes: [RESTORE] }];

@@ -2,8 +2,8 @@ import { covers, type Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
 import { collect, type Finding, type Policy } from "./policy";
 import { restApiBodyWipesPolicy } from "./rest-api-body-wipes-policy";
-import { overwritesOnImport, reimportOf, REST_API } from "./shared/api-gateway";
-import { carriesPolicy, policiesOn, protections, wipedPolicies } from "./shared/api-policy";
+import { overwritesOnImport, REST_API } from "./shared/api-gateway";
+import { carriesPolicy, policiesOn, policyWipeOf, protections } from "./shared/api-policy";
 import { named, names } from "./shared/words";
 
 export const restApiPolicyUnprotected: Policy = {
@@ -22,8 +22,7 @@ async function exposure(api: Resource, stack: Stack): Promise<Finding[]> {
   const related = policiesOn(stack.resources, api);
   if (related.length === 0 || !overwritesOnImport(api) || (await carriesPolicy(api, stack))) return [];
   if (covers((await stack.deployed(api))?.record.replaceOnChanges, "body")) return [];
-  const reimport = stack.phase === "audit" ? undefined : await reimportOf(api, stack);
-  if (reimport && (await wipedPolicies(api, reimport, stack)).length > 0) return [];
+  if (stack.phase !== "audit" && (await policyWipeOf(api, stack))) return [];
   return [
     {
       resource: api,

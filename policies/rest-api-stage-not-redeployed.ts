@@ -1,5 +1,5 @@
 import { differs } from "../model/compare";
-import { idOf, isAboutToBeCreated, type Resource } from "../model/resource";
+import { isAboutToBeCreated, type Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
 import { hasUnknown, isSet } from "../model/value";
 import * as kinds from "./catalog/aws/kinds";
@@ -48,7 +48,7 @@ async function keepsDeployment(stage: Resource, stack: Stack): Promise<boolean> 
   if (!deployed) return false;
   return stage.type === STAGE
     ? !differs(deployed.inputs.deployment, stage.inputs.deployment)
-    : idOf(stage) === idOf(deployed);
+    : !(await stack.replaces(stage));
 }
 
 async function changesTo(api: Resource, stack: Stack): Promise<string[]> {

@@ -67,7 +67,7 @@ function resultOf(ok: boolean, output: string, eventLog: string): Result {
     }));
   const steps = events
     .flatMap(({ resourcePreEvent }) => resourcePreEvent?.metadata ?? [])
-    .filter(({ op }) => op !== "same");
+    .filter(({ op }) => !["same", "read"].includes(op));
   return { ok, output, findings, steps: steps.map(({ op, urn }) => `${op} ${urn.split("::").slice(3).join("::")}`) };
 }
 

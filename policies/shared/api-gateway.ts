@@ -1,5 +1,6 @@
 import { differs } from "../../model/compare";
 import { covers, isAboutToBeCreated, type Deployed, type Resource } from "../../model/resource";
+import type { Resources } from "../../model/resources";
 import type { Stack } from "../../model/stack";
 import { isSet, text } from "../../model/value";
 
@@ -37,9 +38,18 @@ export async function reimportOf(api: Resource, stack: Stack): Promise<Reimport 
   return changed.length > 0 && !replaced ? { deployed, changed } : undefined;
 }
 
+type ChildrenOn = (resources: Resources, api: Resource) => Resource[];
+
+/** Asked first, so that a secret body is decrypted only where something is at stake. */
+export async function hasChildren(childrenOn: ChildrenOn, api: Resource, stack: Stack): Promise<boolean> {
+  if (stack.phase !== "before") return childrenOn(stack.resources, api).length > 0;
+  const deployed = await stack.deployed(api);
+  return deployed !== undefined && childrenOn(await stack.surroundings.state(), deployed).length > 0;
+}
+
 /** The children that are on the API before this deployment and, as far as can be seen, stay in the program. */
 export async function lastingChildren(
-  childrenOn: (resources: Stack["resources"], api: Resource) => Resource[],
+  childrenOn: ChildrenOn,
   { deployed }: Reimport,
   stack: Stack,
 ): Promise<Resource[]> {

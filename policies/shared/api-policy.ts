@@ -5,7 +5,14 @@ import type { Stack } from "../../model/stack";
 import { hasUnknown, isSet, jsonIn, type Value } from "../../model/value";
 import { REST_API } from "../catalog/aws/kinds";
 import { ref } from "../catalog/rows";
-import { lastingChildren, overwritesOnImport, REPLACE_ON_CHANGES, type Reimport } from "./api-gateway";
+import {
+  hasChildren,
+  lastingChildren,
+  overwritesOnImport,
+  reimportOf,
+  REPLACE_ON_CHANGES,
+  type Reimport,
+} from "./api-gateway";
 import { bodyCarriesPolicy } from "./openapi";
 import { childrenBy } from "./places";
 import { isWritten } from "./slots";
@@ -43,18 +50,26 @@ export async function isPolicyWritten(policy: Resource, stack: Stack): Promise<b
   if (!hasUnknown(policy.inputs.policy)) return policyDiffers(deployed.inputs.policy, policy.inputs.policy);
   // Outputs of a resource that is only updated may be unknown now and turn out the same. Those of a new one cannot.
   const sources = sourcesOf(policy, "policy").flatMap((urn) => stack.resources.get(urn) ?? []);
-  return sources.some((source) => "id" in source.outputs && isAboutToBeCreated(source));
+  return sources.some(isAboutToBeCreated);
 }
 
-/** The deployed RestApiPolicy resources that `reimport` clears, and that nothing writes again afterwards. */
-export async function wipedPolicies(api: Resource, reimport: Reimport, stack: Stack): Promise<Resource[]> {
-  const attached = await lastingChildren(policiesOn, reimport, stack);
-  if (attached.length === 0 || !overwritesOnImport(api) || (await carriesPolicy(api, stack))) return [];
+export interface PolicyWipe extends Reimport {
+  /** The RestApiPolicy resources whose policy is lost. */
+  readonly policies: readonly Resource[];
+}
+
+/** The import that clears a deployed RestApiPolicy, if nothing writes the policy again afterwards. */
+export async function policyWipeOf(api: Resource, stack: Stack): Promise<PolicyWipe | undefined> {
+  const isExposed = overwritesOnImport(api) && !isSet(api.inputs.policy) && (await hasChildren(policiesOn, api, stack));
+  const reimport = isExposed ? await reimportOf(api, stack) : undefined;
+  if (!reimport || (await carriesPolicy(api, stack))) return undefined;
   const staying = policiesOn(stack.resources, api);
   for (const policy of staying) {
     // Without a dependency the two are written in either order.
-    if (policy.dependencies.includes(api.urn) && (await isPolicyWritten(policy, stack))) return [];
+    if (policy.dependencies.includes(api.urn) && (await isPolicyWritten(policy, stack))) return undefined;
   }
   // One that has moved to another API is meant to leave this one.
-  return attached.filter((policy) => stack.phase === "before" || staying.includes(policy));
+  const attached = await lastingChildren(policiesOn, reimport, stack);
+  const policies = attached.filter((policy) => stack.phase === "before" || staying.includes(policy));
+  return policies.length > 0 ? { ...reimport, policies } : undefined;
 }

@@ -30,7 +30,7 @@ export interface Parent {
   readonly kind: Kind;
   readonly label: string | undefined;
   /** The resource of this stack that creates it. */
-  readonly resource?: Resource;
+  readonly resource?: Resource | undefined;
   /** Also true when some other resource of this stack supplies its name. */
   readonly managed: boolean;
 }
@@ -118,11 +118,14 @@ export class Places {
 
     const named = this.#named(resource, kind, name, hasSecret(value));
     // A dependency settles it even where the two sides' providers leave the account open.
-    const isOnly = only && this.#namesOf(only, kind).some((own) => own.short === named.short && agree(own, named));
-    if (isOnly) return this.#object(only, kind);
+    const own = only ? this.#namesOf(only, kind) : [];
+    if (only && own.some((other) => other.short === named.short && agree(other, named)))
+      return this.#object(only, kind);
     const found = this.#objectsOf(kind).get(named.id);
     if (found && agree(found, named)) return found;
-    return { ...named, parent: { kind, label: named.label, managed: sources.length > 0 } };
+    // A parent whose provider was not asked to preview it shows no name to compare.
+    const nameless = own.length === 0 && urns.length === 1 && kind.names.length > 0 ? only : undefined;
+    return { ...named, parent: { kind, label: named.label, resource: nameless, managed: sources.length > 0 } };
   }
 
   /** An object of this stack goes by the first name that is known, so that it is the same in plan and state. */

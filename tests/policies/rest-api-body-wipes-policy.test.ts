@@ -130,6 +130,20 @@ describe("in a preview", () => {
   });
 });
 
+describe("in a preview that does not ask the provider, and so shows no ids", () => {
+  scenarios({
+    policy: POLICY,
+    env: { PULUMI_DISABLE_PROVIDER_PREVIEW: "true" },
+    damaged: (cloud, n) => !livePolicy(cloud, n),
+    fires: { "the body changes": { before: v1, after: v2 } },
+    quiet: {
+      "a first deployment": { after: v1 },
+      "the API is replaced": { before: v1, after: replaced },
+      "only the policy changes": { before: v1, after: (n) => guardedApi(n, { body: V1 }, {}, policyDocument("New")) },
+    },
+  });
+});
+
 describe("in an update", () => {
   const deployed = (test: (stack, cloud: Cloud) => Promise<void>) =>
     inSandbox(async (sandbox) => {

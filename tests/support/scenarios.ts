@@ -1,4 +1,4 @@
-import type { Sandbox } from "../../sandbox/sandbox";
+import type { Environment, Sandbox } from "../../sandbox/sandbox";
 import type { Result, SandboxStack } from "../../sandbox/stack";
 import type { Cloud } from "../../sandbox/stand-in/cloud";
 import { useSandbox } from "./sandbox";
@@ -23,6 +23,7 @@ interface Table {
   fires?: Record<string, Case>;
   quiet?: Record<string, Case>;
   config?: object;
+  env?: Environment;
   /** Deploys what the cases refer to, such as other stacks. */
   setUp?: (sandbox: Sandbox, stack: SandboxStack) => Promise<unknown>;
   damaged?: Case["damaged"];
@@ -32,7 +33,7 @@ interface Table {
  * Runs a table of cases in a real engine, side by side in one stack. Each that fires has its message in a snapshot.
  * Where `damaged` is given, the change is then deployed without the pack, and the cloud must agree with the policy.
  */
-export function scenarios({ policy, fires = {}, quiet = {}, config, setUp, damaged }: Table) {
+export function scenarios({ policy, fires = {}, quiet = {}, config, env, setUp, damaged }: Table) {
   const sandbox = useSandbox();
   const cases = [...Object.entries(fires), ...Object.entries(quiet)].map(([title, example], index) => {
     const prefix = `c${String(index).padStart(2, "0")}-`;
@@ -49,7 +50,7 @@ export function scenarios({ policy, fires = {}, quiet = {}, config, setUp, damag
     await setUp?.(sandbox, stack);
     if (cases.some(({ before }) => before)) await stack.deploy(program("before"));
     for (const { between, n } of cases) await between?.(stack, n);
-    preview = await stack.preview(program("after"), { config });
+    preview = await stack.preview(program("after"), { config, env });
     if (preview.ok === preview.findings.some(({ level }) => level === "mandatory")) throw new Error(preview.output);
     if (cases.some((example) => example.damaged)) await stack.deploy(program("after"));
   });

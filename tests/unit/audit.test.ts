@@ -231,8 +231,15 @@ describe("two stacks", () => {
     }
   });
 
-  test("--print-owners leaves out a key that would cover two accounts", async () => {
+  test("--print-owners gives each account that a provider names its own owner", async () => {
     save({ "a.json": exported("a", passwords(role(ONE))), "b.json": exported("b", passwords(role(TWO))) });
+    const { owners } = JSON.parse((await run(".", "--print-owners")).stdout)["singleton-resource"];
+    expect(Object.keys(owners).map((key) => key.split("#")[1])).toEqual([ONE, TWO]);
+  });
+
+  test("--print-owners leaves out a key that would cover two accounts", async () => {
+    const allowing = (account: string) => passwords({ allowedAccountIds: [account] });
+    save({ "a.json": exported("a", allowing(ONE)), "b.json": exported("b", allowing(TWO)) });
     const { stdout, stderr } = await run(".", "--print-owners");
     expect(JSON.parse(stdout)).toEqual({ "singleton-resource": { owners: {} } });
     expect(stderr).toContain("AccountPasswordPolicy is left out");
