@@ -131,7 +131,14 @@ describe("in a first preview", () => {
       "a GCP binding and a member of another role": {
         after: (n) => [binding(n, "viewers", ["user:a"]), grant(n, "editor", "user:b", { role: "roles/editor" })],
       },
-      "an Azure group that lists no rules (pulumi-azure-native 611)": { after: (n) => azureGroup(n, {}) },
+      "an Azure group that lists no rules": { after: (n) => azureGroup(n, {}) },
+      "an Azure network that lists no subnets, which the provider now keeps (pulumi-azure-native 611)": {
+        after: (n) => {
+          const names = { resourceGroupName: "rg", virtualNetworkName: n("net") };
+          resource("azure-native:network:VirtualNetwork", n("net"), { ...names, tags: { team: "a" } });
+          resource("azure-native:network:Subnet", n("subnet"), { ...names, subnetName: "web" });
+        },
+      },
     },
   });
 });

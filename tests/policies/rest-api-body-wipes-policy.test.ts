@@ -35,7 +35,7 @@ describe("in a preview", () => {
     policy: POLICY,
     damaged: (cloud, n) => !livePolicy(cloud, n),
     fires: {
-      "a JSON body changes": { before: v1, after: v2 },
+      "a JSON body changes (pulumi-aws 4296, terraform-provider-aws 49672)": { before: v1, after: v2 },
       "a YAML body changes": {
         before: (n) => guardedApi(n, { body: yaml(V1) }),
         after: (n) => guardedApi(n, { body: yaml(V2) }),

@@ -118,7 +118,7 @@ const properties = (paths: string[], usual: Family["usual"] = {}) =>
 const urnOf = (type: string, name: string) => `urn:pulumi:dev::app::${type}::${name}`;
 const REFERENCE = urnOf(STACK_REFERENCE, "org/network/dev");
 
-const resourceOf = (type: string, name: string, more: object): Deployed => ({
+export const resourceOf = (type: string, name: string, more: object): Deployed => ({
   ...{ urn: urnOf(type, name), type, name, inputs: {}, outputs: {}, provider: undefined, record: {} },
   ...{ dependencies: [], propertyDependencies: {}, aliases: [], ignoreChanges: [], additionalSecretOutputs: [] },
   ...more,
