@@ -2,8 +2,8 @@ import { load } from "js-yaml";
 import { entry, unique } from "../model/collections";
 import { packageOf, type Provider, type Resource } from "../model/resource";
 import type { State } from "../model/resources";
-import { at, elements, fingerprint, isSet, jsonIn, text, type Value } from "../model/value";
-import { accountName, accountOf, assumedAccount, providerRowOf } from "../policies/shared/accounts";
+import { at, elements, isSet, jsonIn, text, type Value } from "../model/value";
+import { accountName, accountOf, awsAccountOf, providerRowOf } from "../policies/shared/accounts";
 
 /** How one provider's state gives away its account, where `accountName` does not. */
 interface Clues {
@@ -17,11 +17,6 @@ interface Clues {
 function ownArn(resource: Resource): Partial<Record<string, string>> {
   const arn = isSet(resource.inputs.arn) ? undefined : text(resource.outputs.arn);
   return /^arn:[^:]+:[^:]+:(?<region>[^:]+)?:(?<account>\d{12})?:/.exec(arn ?? "")?.groups ?? {};
-}
-
-function onlyAllowedAccount({ config }: Provider): string | undefined {
-  const [only, ...others] = fingerprint(config.allowedAccountIds).match(/\d{12}/g) ?? [];
-  return others.length === 0 ? only : undefined;
 }
 
 function parseKubeconfig(value: Value | undefined): Value | undefined {
@@ -45,7 +40,7 @@ function clusterServer({ config }: Provider): string | undefined {
 }
 
 const AWS: Clues = {
-  inProvider: (provider) => assumedAccount(provider) ?? onlyAllowedAccount(provider),
+  inProvider: awsAccountOf,
   inResource: (resource) => ownArn(resource).account,
   setting: "`allowedAccountIds` to that one account",
 };

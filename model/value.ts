@@ -52,7 +52,7 @@ export function member(object: Properties, key: string): Value | undefined {
 /** One member of an object or element of a list, whether or not that is marked. */
 export function childAt(holder: Value | undefined, key: Path[number]): Value | undefined {
   const plain = unmarked(holder);
-  if (isList(plain)) return typeof key === "number" ? plain[key] : undefined;
+  if (isList(plain)) return plain[Number(key)];
   return isObject(plain) ? member(plain, String(key)) : undefined;
 }
 

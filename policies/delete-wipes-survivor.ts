@@ -17,18 +17,23 @@ export const deleteWipesSurvivor: Policy = {
   remediationSteps: "Add an alias, take the old resource out of state, or replace it with `deleteBeforeReplace`.",
   needsPlan: true,
   async checkStack({ stack }) {
-    if (!stack.resources.types.some((type) => isCatalogued(type) || listRowsOf(type).length > 0)) return [];
+    if (!stack.resources.types.some(isCatalogued)) return [];
     const plain = await wipesIn(stack, await stack.surroundings.state());
     const { wipes } = plain.sealed ? await wipesIn(stack, await stack.surroundings.decryptedState()) : plain;
     return collect(groupBy(wipes, (wipe) => wipe.survivor).values(), (group) => report(group, stack));
   },
 };
 
-const isCatalogued = (type: string): boolean => slotRowsOf(type).length > 0 || memberRowsOf(type).length > 0;
+const isCatalogued = (type: string): boolean => mayWipe(type) || listRowsOf(type).length > 0;
+
+const mayWipe = (type: string): boolean =>
+  slotRowsOf(type).length > 0 ||
+  memberRowsOf(type).length > 0 ||
+  listRowsOf(type).some(({ list }) => list.deleteRemovesEntries);
 
 async function wipesIn(stack: Stack, state: State): Promise<{ wipes: Wipe[]; sealed: boolean }> {
   const before = deployedPlaces(stack, state);
-  const deletions = await deletionsIn(stack, state, isCatalogued);
+  const deletions = await deletionsIn(stack, state, mayWipe);
   const wipes: Wipe[] = [];
   for (const deletion of deletions) {
     const casualty = await casualtyOf(deletion, before, stack);
@@ -49,9 +54,17 @@ async function report(wipes: readonly Wipe[], stack: Stack): Promise<Finding[]> 
     const loss = `This update deleted ${old}, and that has wiped ${what}. State still lists ${holder} as holding it.`;
     return [{ resource: survivor, related, loss, fixes: [RESTORE] }];
   }
+  // Two replacements that each delete first run in no set order.
+  const isRace =
+    replacement &&
+    survivor !== replacement &&
+    slotRowsOf(replacement.type).some((row) => row.replacement === "deletes-first");
+  const deletes = isRace
+    ? `replaces ${names(related)}, and deleting the old one can wipe`
+    : `deletes ${old} last, and that wipes`;
   const loss = refused
     ? `${named(survivor)} is created while ${old} still holds ${what}. The provider refuses that, so the deployment will fail.`
-    : `This deployment deletes ${old} last, and that wipes ${what}. State will still list ${holder} as holding it.`;
+    : `This deployment ${deletes} ${what}. State will still list ${holder} as holding it.`;
   return [{ resource: survivor, related, loss, fixes: await fixesFor(wipe, stack) }];
 }
 

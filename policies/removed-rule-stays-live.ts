@@ -1,16 +1,15 @@
-import { idOf, type Resource } from "../model/resource";
-import type { Resources } from "../model/resources";
+import type { Resource } from "../model/resource";
 import type { Stack } from "../model/stack";
-import { at, elements, isList, unmarked, type Value } from "../model/value";
-import { lingeringRows, listRowsOf, memberRowsOf } from "./catalog";
+import { at, elements, isList, unmarked } from "../model/value";
+import { lingeringRows, listRowsOf } from "./catalog";
 import type { LingeringRow } from "./catalog/rows";
 import { collect, type Finding, type Policy } from "./policy";
 import { providerIsBefore } from "./shared/accounts";
 import { CROSSPLANE_GROUP, unrevokedRules } from "./shared/crossplane";
 import { entriesOf, entriesText } from "./shared/entries";
-import { isEntryOf, isManaging, managesList, placeOn, writersAt } from "./shared/overlaps";
-import { placesIn } from "./shared/places";
-import { code, named, names } from "./shared/words";
+import { isManaging } from "./shared/overlaps";
+import { successionOf } from "./shared/succession";
+import { code, named, names, RESTORE } from "./shared/words";
 
 interface Options {
   /** The version of Crossplane's provider-aws, for stacks that do not install it themselves. */
@@ -48,7 +47,7 @@ async function leftInForce(resource: Resource, row: LingeringRow, stack: Stack):
   // Before an update, the separate resources that are deployed are all that can be seen.
   const [owner, resources] =
     stack.phase === "before" ? [deployed, await stack.surroundings.state()] : [resource, stack.resources];
-  const { staying, duplicates } = successionOf(entriesOf(list), owner, row.input, resources);
+  const { staying, members, duplicates } = successionOf(entriesOf(list), owner, row.input, resources);
   const dropped = `The program no longer sets ${code(row.input)} of ${named(resource)}, and the provider then leaves the ${row.holds} in force.`;
   if (duplicates.length > 0) {
     const loss = `${dropped} It will refuse ${names(duplicates)} as a duplicate, so the deployment will fail.`;
@@ -60,34 +59,9 @@ async function leftInForce(resource: Resource, row: LingeringRow, stack: Stack):
   }
   if (staying.length === 0) return [];
   const detail = isList(unmarked(list)) ? ` This stays live: ${entriesText(staying, list)}.` : "";
-  return [{ resource, loss: dropped + detail, fixes: [row.removal] }];
-}
-
-/** Which entries no other resource takes over, and which new resources would add a live entry again. */
-function successionOf(
-  entries: readonly Value[],
-  owner: Resource,
-  input: string,
-  resources: Resources,
-): { staying: Value[]; duplicates: Resource[] } {
-  const taken = new Set<Value>();
-  const duplicates = new Set<Resource>();
-  for (const row of listRowsOf(owner.type).filter(({ list }) => list.input === input)) {
-    const place = placeOn(row.list, owner, placesIn(resources));
-    for (const member of writersAt(resources, row.member, place)) {
-      for (const entry of entries.filter((candidate) => isEntryOf(row, candidate, member))) {
-        taken.add(entry);
-        if (row.duplicateRefused && idOf(member) === undefined) duplicates.add(member);
-      }
-    }
-    // An exclusive list of the same members removes whatever it does not name.
-    const exclusives = row.member.types
-      .flatMap(memberRowsOf)
-      .filter((other) => other.holds === row.holds && !other.list.types.includes(owner.type));
-    const isSuperseded = exclusives.some((other) =>
-      writersAt(resources, other.list, place).some((list) => managesList(other, list)),
-    );
-    if (isSuperseded) for (const entry of entries) taken.add(entry);
-  }
-  return { staying: entries.filter((entry) => !taken.has(entry)), duplicates: [...duplicates] };
+  const note = members.length > 0 ? `That may also remove what ${names(members)} added. ${RESTORE}` : undefined;
+  const mayBeMoving =
+    stack.phase === "before" && listRowsOf(resource.type).some(({ list }) => list.input === row.input);
+  const moving = "If new separate resources take this over, run `pulumi preview` with this pack first.";
+  return [{ resource, loss: dropped + detail, fixes: mayBeMoving ? [moving, row.removal] : [row.removal], note }];
 }

@@ -1,5 +1,6 @@
 import type { Resource } from "../model/resource";
 import type { Resources } from "../model/resources";
+import type { Stack } from "../model/stack";
 import * as kinds from "./catalog/aws/kinds";
 import { tokens } from "./catalog/aws/tokens";
 import { ref } from "./catalog/rows";
@@ -12,7 +13,7 @@ import {
   lastingChildren,
   overwritesOnImport,
   reimportOf,
-  REPLACE_ON_CHANGES,
+  replaceOnChanges,
   REST_API,
 } from "./shared/api-gateway";
 import { childrenBy } from "./shared/places";
@@ -27,6 +28,9 @@ const httpChildren = childrenBy(tokens("apigatewayv2.Route", "apigatewayv2.Integ
 const childrenOn = (resources: Resources, api: Resource): Resource[] =>
   (api.type === REST_API ? restChildren : httpChildren)(resources, api);
 
+const isRecreated = async (child: Resource, api: Resource, stack: Stack): Promise<boolean> =>
+  stack.phase !== "before" && child.dependencies.includes(api.urn) && stack.replaces(child);
+
 export const restApiBodyWipesChildren: Policy = {
   name: "rest-api-body-wipes-children",
   description: "Editing an API's body deletes the routes and integrations that are managed separately.",
@@ -39,7 +43,10 @@ export const restApiBodyWipesChildren: Policy = {
   async checkResource(api, { stack }) {
     const isExposed = overwritesOnImport(api) && (await hasChildren(childrenOn, api, stack));
     const reimport = isExposed ? await reimportOf(api, stack) : undefined;
-    const related = reimport ? await lastingChildren(childrenOn, reimport, stack) : [];
+    const related: Resource[] = [];
+    for (const child of reimport ? await lastingChildren(childrenOn, reimport, stack) : []) {
+      if (!(await isRecreated(child, api, stack))) related.push(child);
+    }
     if (!reimport || related.length === 0) return [];
     const changed = listOf(reimport.changed, code);
     if (stack.phase === "after") {
@@ -53,7 +60,7 @@ export const restApiBodyWipesChildren: Policy = {
         loss: `Changing ${changed} overwrites ${named(api)} in place, and AWS then deletes ${names(related)}. State keeps them, so no later update brings them back.`,
         fixes: [
           "Describe them in the body, and remove them from the program and, with `pulumi state delete`, from state.",
-          REPLACE_ON_CHANGES,
+          replaceOnChanges(reimport.changed),
         ],
         note: api.type === REST_API ? DO_NOT_MERGE : undefined,
       },

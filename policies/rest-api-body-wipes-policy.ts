@@ -48,7 +48,7 @@ async function findingsOn(api: Resource, stack: Stack): Promise<Finding[]> {
     return [{ resource: api, related, loss, fixes: [RESTORE] }];
   }
   const loss = `Changing ${changed} overwrites ${named(api)} in place, and AWS then drops the policy that ${names(related)} attached. The preview shows no change to that policy.`;
-  return [{ resource: api, related, loss, fixes: protections(related), note: DO_NOT_MERGE }];
+  return [{ resource: api, related, loss, fixes: protections(related, wipe.changed), note: DO_NOT_MERGE }];
 }
 
 function cannotRuleOut(api: Resource, stack: Stack, gap: Gap): Finding {

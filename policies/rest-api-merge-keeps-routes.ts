@@ -2,7 +2,7 @@ import { Gap } from "../model/gap";
 import type { Resource } from "../model/resource";
 import { hasSecret, hasUnknown } from "../model/value";
 import type { Policy } from "./policy";
-import { isMerged, reimportOf, REPLACE_ON_CHANGES, REST_API } from "./shared/api-gateway";
+import { isMerged, reimportOf, replaceOnChanges, REST_API } from "./shared/api-gateway";
 import { routesOf } from "./shared/openapi";
 import { code, count, listOf, named } from "./shared/words";
 
@@ -40,7 +40,7 @@ export const restApiMergeKeepsRoutes: Policy = {
             ? ['Set `putRestApiMode` to "overwrite" with the next edit of the body, or delete them with the AWS CLI.']
             : [
                 'Set `putRestApiMode` to "overwrite". Move a RestApiPolicy into `policy` on the RestApi first, and separate routes into the body.',
-                REPLACE_ON_CHANGES,
+                replaceOnChanges(),
               ],
       },
     ];

@@ -11,7 +11,8 @@ export interface ProviderRow {
 const AWS: ProviderRow = {
   noun: "account",
   namedBy: [],
-  irrelevant: /^(region|defaultTags|ignoreTags|maxRetries|retryMode|skip.*|s3UsePathStyle|.*AccountIds|autoNaming)$/,
+  irrelevant:
+    /^(region|defaultTags|ignoreTags|maxRetries|retryMode|skip.*|s3UsePathStyle|forbiddenAccountIds|autoNaming)$/,
 };
 
 const AZURE: ProviderRow = {

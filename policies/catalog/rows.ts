@@ -32,6 +32,8 @@ export interface InputPart {
   readonly inputs: readonly string[];
   /** The kind of object that the input names. */
   readonly kind?: Kind;
+  /** For the one part of an overlap's member: the input is a list, and the member writes to each object in it. */
+  readonly many?: true;
   /** What an absent input means. Without it, a resource that lacks the input has no key. */
   readonly fallback?: string;
 }
@@ -100,16 +102,19 @@ export interface OverlapRow {
   readonly list: Side & {
     /** The input that holds the list. Left out where the whole resource is the list. */
     readonly input?: string;
+    /** For a list with no slot row: deleting it removes the entries that it names. */
+    readonly deleteRemovesEntries?: true;
     /** An empty list manages nothing, instead of removing everything. */
     readonly emptyIsUnmanaged?: true;
   };
   readonly member: Side;
   /**
-   * How to find a member in the list. "whole": the member stands for the whole input. Otherwise a
+   * How to find a member in the list. "whole": the member stands for the whole input. "permissions": both
+   * are rules of an AWS security group, compared peer by peer. Otherwise a
    * map from the member's properties to paths in one element, where "" is the element itself.
    * Left out where the two cannot be compared.
    */
-  readonly match?: "whole" | Readonly<Record<string, string>>;
+  readonly match?: "whole" | "permissions" | Readonly<Record<string, string>>;
   /** The two are meant to be combined, as long as the list names the member. */
   readonly cooperates?: true;
   /** Creating a member fails when the same entry is already live. */

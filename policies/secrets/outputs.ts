@@ -4,7 +4,7 @@ import { hasSecret, pathText } from "../../model/value";
 import { code } from "../shared/words";
 import { Finder } from "./finder";
 import { producersOf, type Producer } from "./references";
-import { eachClearText, leavesOf, namesCredential, SHORTEST_SECRET, type Leaf } from "./strings";
+import { eachClearText, isSurelyCredential, leavesOf, SHORTEST_SECRET, type Leaf } from "./strings";
 
 /** One value among the outputs of a referenced stack. */
 export interface Output extends Leaf {
@@ -23,9 +23,12 @@ export function hasSecretNeighbour({ path, producer }: Output): boolean {
   return hasSecret(producer.outputs?.[String(path[0])]);
 }
 
+/** A password that its own stack has leaked is still a password. */
+const isBeyondDoubt = ({ mark, path }: Leaf): boolean => mark === "own" && isSurelyCredential(path.at(-1));
+
 /** The marked values that the referenced stacks themselves hold in the clear, and so were only tainted there. */
 async function tainted(marked: readonly Leaf[], producers: readonly Producer[]): Promise<Set<string>> {
-  const candidates = marked.filter(({ path }) => !namesCredential(path.at(-1)));
+  const candidates = marked.filter((leaf) => !isBeyondDoubt(leaf));
   const values = new Set(candidates.map(({ value }) => value));
   const finder = await Finder.of(candidates.filter(({ value }) => value.length >= SHORTEST_SECRET));
   const clear = new Set<string>();
@@ -49,9 +52,8 @@ export const outputsOf = derived(async (stack: Stack): Promise<readonly Output[]
     producers,
   );
   return leaves.map((leaf): Output => {
-    const isCredential = namesCredential(leaf.path.at(-1));
-    if (leaf.mark === "none" || (clear.has(leaf.value) && !isCredential)) return { ...leaf, nature: "plain" };
-    return { ...leaf, nature: leaf.mark === "own" || isCredential ? "secret" : "unsure" };
+    if (leaf.mark === "none" || (clear.has(leaf.value) && !isBeyondDoubt(leaf))) return { ...leaf, nature: "plain" };
+    return { ...leaf, nature: leaf.mark === "own" || isSurelyCredential(leaf.path.at(-1)) ? "secret" : "unsure" };
   });
 });
 

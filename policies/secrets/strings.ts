@@ -46,4 +46,11 @@ export function namesCredential(key: string | number | undefined): boolean {
   return typeof key === "string" && CREDENTIAL.test(key) && !ABOUT_A_CREDENTIAL.test(key);
 }
 
+/** Narrower, for what may block: `existingSecret`, `secretKey` and `passwordKey` often hold only a name. */
+export function isSurelyCredential(key: string | number | undefined): boolean {
+  return /(pass(word|phrase|wd)|token|client.?secret|(private|api|secret.?access|signing).?key|connection.?string|kubeconfig)$/i.test(
+    String(key),
+  );
+}
+
 export const startsWith = (path: Path, prefix: Path): boolean => prefix.every((key, index) => path[index] === key);

@@ -21,10 +21,29 @@ export function accountName(resource: Resource, provider = resource.provider): V
   return values.find((value) => isSet(value) && value !== AMBIENT);
 }
 
-/** The account of the last AWS role that a provider assumes. */
-export function assumedAccount({ config }: Provider): string | undefined {
-  const roles = fingerprint(config.assumeRoles ?? config.assumeRole);
-  return [...roles.matchAll(/:iam::(\d{12}):role\//g)].at(-1)?.[1];
+/** The settings from which `awsAccountOf` reads. */
+export const awsAccountSettings = ({ config }: Provider): readonly [Value, Value] => [
+  config.assumeRoles ?? config.assumeRole ?? null,
+  config.allowedAccountIds ?? null,
+];
+
+/** The account of the last role that an AWS provider assumes, or the only one that it allows. */
+export function awsAccountOf(provider: Provider): string | undefined {
+  const [roles, allowed] = awsAccountSettings(provider);
+  const [only, another] = fingerprint(allowed).match(/\d{12}/g) ?? [];
+  return [...fingerprint(roles).matchAll(/:iam::(\d{12}):role\//g)].at(-1)?.[1] ?? (another ? undefined : only);
+}
+
+const endpointsOf = derived(({ urn, config }: Provider): string => {
+  const endpoints = fingerprint(config.endpoints);
+  return hasUnknown(config.endpoints) ? urn : /\w/.test(endpoints) ? endpoints : "";
+});
+
+/** A global name is unique only within one AWS partition, and means something else again at a custom endpoint. */
+export function realmOf({ type, inputs, provider }: Resource): string {
+  if (!provider || packageOf(type) !== "aws") return "";
+  const partition = /^(cn|us-gov|us-iso\w?|eu-iso\w|eusc)-/.exec(text(inputs.region ?? provider.config.region) ?? "");
+  return (partition?.[1] ?? "") + endpointsOf(provider);
 }
 
 const accountOfProvider = derived((provider: Provider): string => {
@@ -34,7 +53,7 @@ const accountOfProvider = derived((provider: Provider): string => {
   );
   const config = Object.fromEntries(settings);
   if (hasUnknown(config) || hasSealed(config)) return provider.urn;
-  return assumedAccount(provider) ?? fingerprint(config);
+  return awsAccountOf(provider) ?? fingerprint(config);
 });
 
 export function accountOf(resource: Resource, provider = resource.provider): string {

@@ -1,17 +1,24 @@
+import { unique } from "../../model/collections";
 import { differs } from "../../model/compare";
 import { covers, isAboutToBeCreated, type Deployed, type Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import type { Stack } from "../../model/stack";
 import { isSet, text } from "../../model/value";
+import { listOf } from "./words";
 
 export const REST_API = "aws:apigateway/restApi:RestApi";
+export const REST_API_POLICY = "aws:apigateway/restApiPolicy:RestApiPolicy";
 export const HTTP_API = "aws:apigatewayv2/api:Api";
 
 /** A change to one of these makes the provider import the body again. */
 export const IMPORT_INPUTS = ["body", "parameters"] as const;
 
-export const REPLACE_ON_CHANGES =
-  'Add "body" to the `replaceOnChanges` option of the API (`replace_on_changes` in Python). Its id and URL then change with every edit.';
+/** The fix that replaces the API whenever its body, or another input that is `changed` now, changes. */
+export function replaceOnChanges(changed: readonly string[] = []): string {
+  const inputs = listOf(unique(["body", ...changed]), (input) => `"${input}"`);
+  return `Add ${inputs} to the \`replaceOnChanges\` option of the API (\`replace_on_changes\` in Python). Its id and URL then change with every edit.`;
+}
+
 export const DO_NOT_MERGE = 'Do not switch to `putRestApiMode` "merge": removed routes would stay live.';
 
 export const isMerged = (api: Resource): boolean => text(api.inputs.putRestApiMode) === "merge";

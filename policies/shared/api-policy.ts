@@ -10,7 +10,8 @@ import {
   lastingChildren,
   overwritesOnImport,
   reimportOf,
-  REPLACE_ON_CHANGES,
+  replaceOnChanges,
+  REST_API_POLICY,
   type Reimport,
 } from "./api-gateway";
 import { bodyCarriesPolicy } from "./openapi";
@@ -18,14 +19,14 @@ import { childrenBy } from "./places";
 import { isWritten } from "./slots";
 import { listOf, stateDelete } from "./words";
 
-export const policiesOn = childrenBy(["aws:apigateway/restApiPolicy:RestApiPolicy"], ref(REST_API, "restApiId"));
+export const policiesOn = childrenBy([REST_API_POLICY], ref(REST_API, "restApiId"));
 
 /** The ways to keep a policy on an API whose body changes. */
-export function protections(policies: readonly Resource[]): string[] {
+export function protections(policies: readonly Resource[], changed?: readonly string[]): string[] {
   const forget = policies.length > 0 ? listOf(policies, stateDelete) : "`pulumi state delete`";
   return [
     `Set \`policy\` on the RestApi, and remove the RestApiPolicy from the program and, once deployed, from state with ${forget}. The API keeps its URL.`,
-    REPLACE_ON_CHANGES,
+    replaceOnChanges(changed),
   ];
 }
 

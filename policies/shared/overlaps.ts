@@ -3,6 +3,7 @@ import type { Resource } from "../../model/resource";
 import type { Resources } from "../../model/resources";
 import { at, elements, fingerprint, hasUnknown, isList, isSet, text, unmarked, type Value } from "../../model/value";
 import type { OverlapRow, Side } from "../catalog/rows";
+import { permissionsOf } from "./permissions";
 import { PlaceIndex, type Placed } from "./place-index";
 import { meets, placesIn, type Place, type Places } from "./places";
 import { isWritten, slotRowOf } from "./slots";
@@ -12,12 +13,22 @@ export function placeOn(side: Side, resource: Resource, places: Places): Place |
   return places.of(resource, side.key, slotRowOf(resource)?.scope);
 }
 
+/** A side that names a list of objects, as one side for each. */
+function singleSides(side: Side, { inputs }: Resource): Side[] {
+  const [part] = side.key;
+  if (typeof part !== "object" || !("many" in part)) return [side];
+  const input = part.inputs.join();
+  return elements(inputs[input]).map((_, index) => ({ ...side, key: [{ ...part, inputs: [`${input}.${index}`] }] }));
+}
+
 const indexes = derived((resources: Resources) =>
   memoized((side: Side) => {
-    const placed = resources.ofType(...side.types).flatMap((resource): Placed[] => {
-      const place = placeOn(side, resource, placesIn(resources));
-      return place ? [{ resource, place }] : [];
-    });
+    const placed = resources.ofType(...side.types).flatMap((resource) =>
+      singleSides(side, resource).flatMap((single): Placed[] => {
+        const place = placeOn(single, resource, placesIn(resources));
+        return place ? [{ resource, place }] : [];
+      }),
+    );
     return new PlaceIndex(placed);
   }),
 );
@@ -45,9 +56,7 @@ const spellings = (value: Value | undefined): string[] =>
     .filter((element) => element !== false)
     .map((element) => text(element) ?? fingerprint(element));
 
-/** Whether one element of a list is the very entry that `member` manages. */
-export function isEntryOf({ match }: OverlapRow, element: Value, member: Resource): boolean {
-  if (typeof match !== "object") return match === "whole";
+function isEntryOf(match: Readonly<Record<string, string>>, element: Value, member: Resource): boolean {
   const comparisons = Object.entries(match).flatMap(([property, path]) => {
     // Some lists name their members by an id, which is an output.
     const own = at(member.inputs, property) ?? (path === "" ? at(member.outputs, property) : undefined);
@@ -57,10 +66,22 @@ export function isEntryOf({ match }: OverlapRow, element: Value, member: Resourc
   return comparisons.length > 0 && comparisons.every(Boolean);
 }
 
+const WHOLE = ["the whole entry"];
+
+/** The parts of one element of a list that separate resources can manage one by one. */
+export const partsOf = (element: Value, { match }: OverlapRow): readonly string[] =>
+  match === "permissions" ? permissionsOf(element) : WHOLE;
+
+export function partsManagedBy(member: Resource, { match }: OverlapRow, element: Value): readonly string[] {
+  if (match !== "permissions") return match === "whole" || (match && isEntryOf(match, element, member)) ? WHOLE : [];
+  const own = permissionsOf(member.inputs);
+  return permissionsOf(element).filter((permission) => own.includes(permission));
+}
+
 /** Whether the list of `owner` names `member`, or `undefined` if that cannot be told. */
 export function isListed(row: OverlapRow, owner: Resource, member: Resource): boolean | undefined {
   if (row.match === undefined || row.list.input === undefined) return undefined;
   const list = at(owner.inputs, row.list.input);
-  if (elements(list).some((element) => isEntryOf(row, element, member))) return true;
+  if (elements(list).some((element) => partsManagedBy(member, row, element).length > 0)) return true;
   return hasUnknown(list) ? undefined : false;
 }

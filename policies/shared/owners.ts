@@ -1,6 +1,6 @@
 import { stackNameText, type StackName } from "../../model/stack";
 import { hasSecret } from "../../model/value";
-import { accountName, assumedAccount } from "./accounts";
+import { accountName, awsAccountOf, awsAccountSettings } from "./accounts";
 import type { Holder } from "./slots";
 
 /** From a type token, or `token#slot`, to the `org/project/stack` that may manage it. */
@@ -10,13 +10,10 @@ export type Owners = Readonly<Record<string, string>>;
 function slotName({ resource, row, place }: Holder): string | undefined {
   if (place.label !== "") return place.label;
   const { inputs, provider } = resource;
-  const assumed =
-    provider && !hasSecret([provider.config.assumeRoles ?? null, provider.config.assumeRole ?? null])
-      ? assumedAccount(provider)
-      : undefined;
+  const awsAccount = provider && !hasSecret(awsAccountSettings(provider)) ? awsAccountOf(provider) : undefined;
   const region = row.scope === "region" ? (inputs.region ?? provider?.config.region) : undefined;
   // A value that is marked secret is not a string.
-  return [accountName(resource) ?? assumed, region].filter((part) => typeof part === "string").join("/");
+  return [accountName(resource) ?? awsAccount, region].filter((part) => typeof part === "string").join("/");
 }
 
 /** The key under which `owners` names this very slot. A slot whose name is secret or unknown has none. */

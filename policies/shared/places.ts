@@ -13,7 +13,7 @@ import {
   type Value,
 } from "../../model/value";
 import type { Condition, InputPart, Kind, Part, Scope } from "../catalog/rows";
-import { accountOf, originOf, type AccountOf } from "./accounts";
+import { accountOf, originOf, realmOf, type AccountOf } from "./accounts";
 
 /** Where in the cloud a resource writes. */
 export interface Place {
@@ -181,7 +181,7 @@ export class Places {
 
   /** A GCP path overrides the provider's project and region. An ARN does not, and goes into `stated`. */
   #scope(resource: Resource, scope: Scope, groups = NO_GROUPS): string {
-    if (scope === "global") return "";
+    if (scope === "global") return realmOf(resource);
     const account = groups.project ?? this.account(resource);
     if (scope === "account") return account;
     return `${account} ${(groups.project && groups.region) ?? this.region?.(resource) ?? this.#settingText(resource, "region")}`;

@@ -1,7 +1,10 @@
+import { orGap } from "../../model/gap";
 import { idOf, type Resource } from "../../model/resource";
 import type { Stack } from "../../model/stack";
 import { listRowsOf, memberRowsOf } from "../catalog";
+import { REST_API_POLICY } from "./api-gateway";
 import { createsFirst, type Deletion } from "./deletions";
+import { bodyCarriesPolicy } from "./openapi";
 import { isListed, managesList, placeOn, writersAt } from "./overlaps";
 import type { Place, Places } from "./places";
 import { deleteWipes, holderOf, secondCreate, slotRowOf, slotsOf, slotText, type Holder } from "./slots";
@@ -46,7 +49,9 @@ async function inSameSlot(deletion: Deletion, old: Holder, stack: Stack): Promis
   // Such a type is deleted by its own id, so only an import of that very object can be wiped.
   if (idOf(holder.resource) !== undefined)
     return other && idOf(holder.resource) === idOf(old.resource) ? casualty : undefined;
-  const isCreated = other && stack.phase === "preview" && !(await stack.deployed(holder.resource));
+  // A replacement may delete first, and so make room.
+  const isCreated =
+    other && !deletion.replacement && stack.phase === "preview" && !(await stack.deployed(holder.resource));
   return isCreated ? { ...casualty, refused: true } : undefined;
 }
 
@@ -61,13 +66,20 @@ function inList({ deployed }: Deletion, before: Places, stack: Stack): Casualty 
 }
 
 /** The deleted resource was a whole list, whose entries are now separate resources. */
-function asMember({ deployed }: Deletion, before: Places, stack: Stack): Casualty | undefined {
-  for (const row of listRowsOf(deployed.type)) {
+function asMember({ deployed }: Deletion, wipesAll: boolean, before: Places, stack: Stack): Casualty | undefined {
+  for (const row of listRowsOf(deployed.type).filter(({ list }) => wipesAll || list.deleteRemovesEntries)) {
     const members = writersAt(stack.resources, row.member, placeOn(row.list, deployed, before));
     const survivor = members.find((member) => isListed(row, deployed, member) !== false);
     if (survivor) return { survivor, what: `the ${row.holds}` };
   }
   return undefined;
+}
+
+/** The deleted resource was a RestApiPolicy, and the API's body now carries the policy. */
+async function inBody({ resource, place }: Holder, stack: Stack): Promise<Casualty | undefined> {
+  const api = resource.type === REST_API_POLICY && place.parent?.resource && stack.successor(place.parent.resource);
+  const carries = api && (await orGap(bodyCarriesPolicy(api))) === true;
+  return carries ? { survivor: api, what: `the policy that the body of ${named(api)} sets` } : undefined;
 }
 
 export async function casualtyOf(deletion: Deletion, before: Places, stack: Stack): Promise<Casualty | undefined> {
@@ -78,5 +90,6 @@ export async function casualtyOf(deletion: Deletion, before: Places, stack: Stac
   if (old && (await isOnNewParent(old.place, stack))) return undefined;
   const sameSlot = old && (await inSameSlot(deletion, old, stack));
   if (sameSlot || replacement) return sameSlot;
-  return inList(deletion, before, stack) ?? (old && !row?.named ? asMember(deletion, before, stack) : undefined);
+  const wipesAll = old !== undefined && !old.row.named;
+  return inList(deletion, before, stack) ?? asMember(deletion, wipesAll, before, stack) ?? (old && inBody(old, stack));
 }

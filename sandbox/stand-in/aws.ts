@@ -79,6 +79,9 @@ export const aws: Readonly<Record<string, Behaviour>> = {
     ["role", "policyArn"],
     { deletesFirst: true },
   ),
+  "iam/policyAttachment:PolicyAttachment": {
+    address: (props) => `role/${short((props.roles as string[])[0])}/attached/${short(props.policyArn)}`,
+  },
   "iam/rolePolicy:RolePolicy": entryOf(
     (props) => `role/${short(props.role)}/inline/${String(props.name)}`,
     ["role", "name"],

@@ -50,6 +50,13 @@ const duplicates =
     for (const name of names) attachment(n, name, app);
   };
 
+const indexed =
+  (...policies: string[]) =>
+  (n: Namer) => {
+    const app = role(n);
+    for (const [index, policy] of policies.entries()) attachment(n, `grant-${index}`, app, READ_ONLY + policy);
+  };
+
 const policiesOn = (targets: Record<string, string>) => (n: Namer) => {
   for (const name of ["logs", "other"]) bucket(n, {}, name);
   for (const [name, target] of Object.entries(targets)) bucketPolicy(n, name, n(target));
@@ -132,6 +139,28 @@ describe("in a preview", () => {
         before: (n) => guardedApi(n, { body: V1 }),
         after: (n) => new aws.apigateway.RestApi(n("shop"), { body: V1, policy: policyDocument() }),
         damaged: lacks("api", "/policy"),
+      },
+      "a policy moves into its RestApi's body": {
+        before: (n) => guardedApi(n, { body: V1 }),
+        after: (n) => {
+          const body = JSON.stringify({
+            ...JSON.parse(V1),
+            "x-amazon-apigateway-policy": JSON.parse(policyDocument()),
+          });
+          return new aws.apigateway.RestApi(n("shop"), { body });
+        },
+        damaged: lacks("api", "/policy"),
+      },
+      "a PolicyAttachment gives way to a RolePolicyAttachment": {
+        before: (n) =>
+          new aws.iam.PolicyAttachment(n("all"), { roles: [role(n).name], policyArn: `${READ_ONLY}-${n("")}` }),
+        after: (n) => attachment(n, "read", role(n), `${READ_ONLY}-${n("")}`),
+        damaged: (cloud, n) => cloud.list(`role/${n("app")}/attached/`).length === 0,
+      },
+      "a grant passes between attachments that are named by index": {
+        before: indexed("One"),
+        after: indexed("Two", "One"),
+        damaged: undefined,
       },
       "an attachment moves into its role's list": {
         before: duplicates("a"),

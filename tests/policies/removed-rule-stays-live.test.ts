@@ -113,6 +113,10 @@ describe("in a preview", () => {
         damaged: undefined,
       },
       "a managed policy moves to an attachment": { before: attached, after: (n) => attachment(n, "read", role(n)) },
+      "a managed policy moves to a PolicyAttachment": {
+        before: attached,
+        after: (n) => new aws.iam.PolicyAttachment(n("all"), { roles: [role(n).name, "other"], policyArn: READ_ONLY }),
+      },
       "an exclusive list takes over": {
         before: attached,
         after: (n) => new aws.iam.RolePolicyAttachmentsExclusive(n("only"), { roleName: role(n).name, policyArns: [] }),
@@ -140,6 +144,18 @@ describe("in a preview", () => {
 describe("where deploying would not show it", () => {
   let ruleId: string;
 
+  /** Both forms are deployed, as after an import, and then the inline one is dropped. */
+  const besideDeployed = (inlineRule, separate: (id: pulumi.Output<string>) => object) => {
+    const program = (args: object) => (n: Namer) => {
+      const { id } = group(n, args);
+      resource("aws:vpc/securityGroupEgressRule:SecurityGroupEgressRule", n("rule"), {
+        securityGroupId: id,
+        ...separate(id),
+      });
+    };
+    return { before: program({ egress: [inlineRule] }), after: program({}) };
+  };
+
   scenarios({
     policy: POLICY,
     config: { [POLICY]: { crossplaneAwsVersion: "v0.20.0" } },
@@ -148,6 +164,10 @@ describe("where deploying would not show it", () => {
         before: open,
         after: (n) => groupRule(n, group(n), 22),
       },
+      "a separate rule takes over only one of two ranges": besideDeployed(
+        { ...tcp(22), cidrBlocks: ["10.0.0.0/8", "0.0.0.0/0"] },
+        () => ({ ipProtocol: "tcp", fromPort: 22, toPort: 22, cidrIpv4: "10.0.0.0/8" }),
+      ),
       "the configuration gives the Crossplane version": {
         before: crossplane(undefined, SSH),
         after: crossplane(undefined),
@@ -161,6 +181,10 @@ describe("where deploying would not show it", () => {
       },
     },
     quiet: {
+      "a separate rule says the same in other words": besideDeployed(
+        { protocol: "all", fromPort: 0, toPort: 0, self: true },
+        (referencedSecurityGroupId) => ({ ipProtocol: "-1", referencedSecurityGroupId }),
+      ),
       "fix: the separate resource imports the live rule": {
         before: open,
         between: async ({ sandbox: { cloud } }, n) => {

@@ -22,9 +22,13 @@ function restApi(n: Namer, args: aws.apigateway.RestApiArgs, options?: pulumi.Cu
   new aws.apigateway.Integration(n("mock"), { ...route, type: "MOCK" });
 }
 
-function withResponse(n: Namer, body: string) {
+function withResponse(n: Namer, body: string, statusCode = "401") {
   const api = new aws.apigateway.RestApi(n("shop"), { body });
-  new aws.apigateway.Response(n("denied"), { restApiId: api.id, responseType: "UNAUTHORIZED" });
+  new aws.apigateway.Response(
+    n("denied"),
+    { restApiId: api.id, responseType: "UNAUTHORIZED", statusCode },
+    { replaceOnChanges: ["statusCode"], deleteBeforeReplace: true },
+  );
 }
 
 function httpApi(n: Namer, body: string, options?: pulumi.CustomResourceOptions) {
@@ -47,6 +51,10 @@ describe("in a preview", () => {
     quiet: {
       "nothing changes": { before: v1, after: v1 },
       "merge mode": { before: v1, after: (n) => restApi(n, { body: V2, putRestApiMode: "merge" }) },
+      "the child is replaced after the import": {
+        before: (n) => withResponse(n, V1),
+        after: (n) => withResponse(n, V2, "403"),
+      },
       "the children are new": {
         before: (n) => new aws.apigateway.RestApi(n("shop"), { body: V1 }),
         after: (n) => restApi(n, { body: V2 }),

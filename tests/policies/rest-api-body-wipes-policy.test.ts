@@ -98,6 +98,15 @@ describe("in a preview", () => {
         between: forget(REST_API_POLICY, "office-only"),
         after: (n) => new aws.apigateway.RestApi(n("shop"), { body: V2, policy: policyDocument() }),
       },
+      "fix: replaceOnChanges, for the parameters": {
+        before: v1,
+        after: (n) =>
+          guardedApi(
+            n,
+            { body: V1, parameters: { basepath: "prepend" } },
+            { replaceOnChanges: ["body", "parameters"] },
+          ),
+      },
       "merge mode": { before: v1, after: (n) => guardedApi(n, { body: V2, putRestApiMode: "merge" }) },
       "the API has the policy too": { before: v1, after: (n) => guardedApi(n, { body: V2, policy: policyDocument() }) },
       "a JSON body carries the policy": {

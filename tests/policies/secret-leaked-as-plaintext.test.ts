@@ -73,6 +73,9 @@ describe("in a preview", () => {
       "the user name in a secret object": withReference(async (n, reference) =>
         topic(n, (await bare(reference, "login")).username),
       ),
+      "the names of a secret, in a secret object": withReference((n) =>
+        topic(n, "external-secrets/database-login/postgres-password"),
+      ),
       "a secret too short to tell": withReference(async (n, reference) => topic(n, await bare(reference, "pin"))),
     },
   });

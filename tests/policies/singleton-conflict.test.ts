@@ -54,6 +54,7 @@ describe("in a preview", () => {
         before: (n) => bucketPolicy(n, "a", bucket(n).id),
         after: (n) => [bucketPolicy(n, "a", bucket(n).id), bucketPolicy(n, "b", n("logs"))],
       },
+      "two that are both deployed": { before: twoPolicies, after: twoPolicies },
       "the v6 and v7 names of one type (pulumi-aws 5187)": {
         after: (n) =>
           ["BucketLifecycleConfiguration", "BucketLifecycleConfigurationV2"].map((type, index) =>
@@ -142,6 +143,20 @@ describe("in a preview", () => {
       "a region-wide type in two regions": {
         after: (n) =>
           ["us-east-1", "eu-west-1"].map((region) => new aws.ebs.EncryptionByDefault(n(region), { region })),
+      },
+      "two providers that allow different accounts": {
+        after: (n) =>
+          passwordPolicies(n, { allowedAccountIds: ["333333333333"] }, { allowedAccountIds: ["444444444444"] }),
+      },
+      "buckets of one name in two partitions, and at a custom endpoint": {
+        after: (n) =>
+          [
+            { region: "us-east-1" },
+            { region: "cn-north-1" },
+            { region: "us-east-1", endpoints: [{ s3: "https://r2.example.com" }] },
+          ].map((config, index) =>
+            bucketPolicy(n, `policy-${index}`, n("assets"), { provider: new aws.Provider(n(`aws-${index}`), config) }),
+          ),
       },
       "two tailnets": { after: (n) => ["a", "b"].map((name) => acl(n, name, tailnet(n, `net-${name}`))) },
       "bindings of one role under different conditions": {

@@ -23,7 +23,13 @@ export async function deployPlatform(sandbox: Sandbox) {
       password: pulumi.secret(PASSWORD),
       pin: pulumi.secret("4711"),
       cache: { host: CACHE_HOST, token: pulumi.secret(TOKEN) },
-      login: pulumi.secret({ username: "application_reader", password: `${TOKEN}-login`.split("").reverse().join("") }),
+      login: pulumi.secret({
+        passwordKey: "postgres-password",
+        secretNamespace: "external-secrets",
+        existingSecret: "database-login",
+        username: "application_reader",
+        password: `${TOKEN}-login`.split("").reverse().join(""),
+      }),
       // Marked only because it was computed together with a secret.
       assets: pulumi.all([assets.bucket, pulumi.secret(TOKEN)]).apply(([name]) => name),
     };

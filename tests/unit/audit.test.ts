@@ -238,8 +238,11 @@ describe("two stacks", () => {
   });
 
   test("--print-owners leaves out a key that would cover two accounts", async () => {
-    const allowing = (account: string) => passwords({ allowedAccountIds: [account] });
-    save({ "a.json": exported("a", allowing(ONE)), "b.json": exported("b", allowing(TWO)) });
+    const witness = (account: string) => ({
+      type: "aws:iam/user:User",
+      outputs: { arn: `arn:aws:iam::${account}:user/ci` },
+    });
+    save({ "a.json": exported("a", passwords(), witness(ONE)), "b.json": exported("b", passwords(), witness(TWO)) });
     const { stdout, stderr } = await run(".", "--print-owners");
     expect(JSON.parse(stdout)).toEqual({ "singleton-resource": { owners: {} } });
     expect(stderr).toContain("AccountPasswordPolicy is left out");

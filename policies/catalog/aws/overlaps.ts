@@ -30,25 +30,15 @@ const WHOLE: Traits = { match: "whole" };
 const COOPERATES: Traits = { cooperates: true };
 const NO_DUPLICATES: Traits = { duplicateRefused: true };
 
-const PORTS = { fromPort: "fromPort", toPort: "toPort" };
-const RULE = {
-  ...PORTS,
-  protocol: "protocol",
-  cidrBlocks: "cidrBlocks",
-  ipv6CidrBlocks: "ipv6CidrBlocks",
-  prefixListIds: "prefixListIds",
-  sourceSecurityGroupId: "securityGroups",
-  self: "self",
+const PERMISSIONS: Traits = { match: "permissions" };
+
+const NATIVE_RULE = {
+  fromPort: "fromPort",
+  toPort: "toPort",
+  ipProtocol: "ipProtocol",
+  cidrIp: "cidrIp",
+  cidrIpv6: "cidrIpv6",
 };
-const VPC_RULE = {
-  ...PORTS,
-  ipProtocol: "protocol",
-  cidrIpv4: "cidrBlocks",
-  cidrIpv6: "ipv6CidrBlocks",
-  prefixListId: "prefixListIds",
-  referencedSecurityGroupId: "securityGroups",
-};
-const NATIVE_RULE = { ...PORTS, ipProtocol: "ipProtocol", cidrIp: "cidrIp", cidrIpv6: "cidrIpv6" };
 
 function securityGroupRules(direction: "ingress" | "egress", vpcRule: string): OverlapRow[] {
   const holds = `${direction} rules`;
@@ -56,8 +46,8 @@ function securityGroupRules(direction: "ingress" | "egress", vpcRule: string): O
   const member = (type: string, when?: Condition): Side => child(type, kind.SECURITY_GROUP, "securityGroupId", when);
   const exclusive = member("ec2.VpcSecurityGroupRulesExclusive");
   return [
-    overlap(holds, list, member("ec2.SecurityGroupRule", { type: [direction] }), by(RULE), NO_DUPLICATES),
-    overlap(holds, list, member(vpcRule), by(VPC_RULE), NO_DUPLICATES),
+    overlap(holds, list, member("ec2.SecurityGroupRule", { type: [direction] }), PERMISSIONS, NO_DUPLICATES),
+    overlap(holds, list, member(vpcRule), PERMISSIONS, NO_DUPLICATES),
     overlap(holds, list, exclusive, WHOLE),
     overlap(
       holds,
@@ -128,7 +118,7 @@ function principalPolicies(name: "Role" | "User" | "Group", principal: Kind): Ov
     overlap("inline policies", exclusive("PoliciesExclusive", "policyNames"), child(`iam.${name}Policy`, principal, input), by({ name: "" }), COOPERATES),
     overlap("attached policies", exclusive("PolicyAttachmentsExclusive", "policyArns"), child(attachment, principal, input), by({ policyArn: "" }), COOPERATES),
     // Despite its name, a PolicyAttachment claims every use of its policy in the account.
-    overlap(`attached ${input}s`, { ...child("iam.PolicyAttachment", kind.POLICY, "policyArn"), input: `${input}s` }, child(attachment, kind.POLICY, "policyArn"), by({ [input]: "" }), COOPERATES),
+    overlap(`attached ${input}s`, { ...child("iam.PolicyAttachment", kind.POLICY, "policyArn"), input: `${input}s`, deleteRemovesEntries: true }, child(attachment, kind.POLICY, "policyArn"), by({ [input]: "" }), COOPERATES),
   ];
 }
 
@@ -141,6 +131,7 @@ const identity = [
   overlap("inline policies", inlinePolicies, child("iam.RolePolicy", kind.ROLE, "role"), by({ name: "name" })),
   overlap("inline policies", inlinePolicies, child("iam.RolePoliciesExclusive", kind.ROLE, "roleName"), WHOLE),
   overlap("attached policies", managedPolicies, child("iam.RolePolicyAttachment", kind.ROLE, "role"), by({ policyArn: "" }), COOPERATES),
+  overlap("attached policies", managedPolicies, { types: tokens("iam.PolicyAttachment"), key: [{ ...ref(kind.ROLE, "roles"), many: true }] }, by({ policyArn: "" }), COOPERATES),
   overlap("attached policies", managedPolicies, child("iam.RolePolicyAttachmentsExclusive", kind.ROLE, "roleName"), WHOLE),
   ...principalPolicies("Role", kind.ROLE),
   ...principalPolicies("User", kind.USER),

@@ -144,7 +144,7 @@ const compute = [
   slot("ecr.RepositoryPolicy", "repository policy", [ref(kind.REPOSITORY, "repository")]),
   slot("ecrpublic.RepositoryPolicy", "repository policy", ["repositoryName"], per("account")),
   slot("ecs.ClusterCapacityProviders", "list of capacity providers", [ref(kind.ECS_CLUSTER, "clusterName")]),
-  slot("appautoscaling.Target", "scalable target", ["serviceNamespace", "resourceId", "scalableDimension"], per("region")),
+  slot("appautoscaling.Target", "scalable target", ["serviceNamespace", "resourceId", "scalableDimension"], per("region"), NAMED),
   slot("codeartifact.DomainPermissions", "domain policy", ["domain", optional("domainOwner")], per("region")),
   slot("codeartifact.RepositoryPermissionsPolicy", "repository policy", ["domain", "repository", optional("domainOwner")], per("region")),
   slot("codebuild.ResourcePolicy", "resource policy", ["resourceArn"], per("global")),
