@@ -42,7 +42,7 @@ function sections(findings: readonly ReportedFinding[]): string[] {
   );
 }
 
-export function totalsText(report: Report): string {
+function totalsText(report: Report): string {
   const { stacks, findings, unreadable } = report;
   const resources = stacks.reduce((sum, stack) => sum + stack.resources, 0);
   const blocking = findings.filter(({ level }) => level === "mandatory").length;

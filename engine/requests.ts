@@ -13,7 +13,7 @@ export interface Listener {
   analyzeStack(request: Buffer): undefined;
   remediate(request: Buffer): string | undefined;
   configure(config: Record<string, object>): void;
-  configureStack(secretKeys: readonly string[]): void;
+  configureStack(stack: string, secretKeys: readonly string[]): void;
 }
 
 type Service = Partial<Record<keyof Listener, MethodDefinition<unknown, unknown>>>;
@@ -96,7 +96,7 @@ export function listenToRequests(listener: Listener, shared: boolean): void {
   });
   intercept("configureStack", (_, decode) => {
     const request = decode() as AnalyzerStackConfigureRequest;
-    listener.configureStack(request.getConfigSecretKeysList());
+    listener.configureStack(request.getStack(), request.getConfigSecretKeysList());
     return request;
   });
 }

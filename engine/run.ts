@@ -30,6 +30,7 @@ export class Run implements Listener {
   #secretConfigKeys?: readonly string[];
   #stack?: Promise<Stack>;
   #latest?: Resource;
+  #missedLaunch = false;
   readonly #analyzed = new Map<string, Resource>();
   readonly #toRemediate = new Map<string, Resource>();
   readonly #surroundings: Surroundings | undefined;
@@ -52,7 +53,9 @@ export class Run implements Listener {
     this.#judge = new Judge(new Settings(config, this.shared));
   }
 
-  configureStack(secretKeys: readonly string[]): void {
+  configureStack(stack: string, secretKeys: readonly string[]): void {
+    // A deployment that was not announced at launch would pass for an audit, with most checks left out.
+    this.#missedLaunch = stack !== "" && !this.launch;
     this.#secretConfigKeys = secretKeys;
   }
 
@@ -76,7 +79,8 @@ export class Run implements Listener {
   analyzeStack(request: Buffer): undefined {
     const sent = decodeStack(request, (urn) => this.#analyzed.get(urn)?.inputs);
     // The root of a stack is always analyzed first.
-    if (sent.length === 0 || this.#analyzed.size > 0) this.#stack = this.#assemble(sent);
+    const missedResources = sent.length > 0 && this.#analyzed.size === 0;
+    if (!missedResources && !this.#missedLaunch) this.#stack = this.#assemble(sent);
     this.#analyzed.clear();
   }
 

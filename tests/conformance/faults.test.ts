@@ -1,5 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { alteredPack } from "../support/altered-pack";
 import { alarms, deployedShop, shop, WIPE } from "../support/shop";
 import { V2 } from "../support/resources";
 import { inSandbox, messagesOf } from "../support/sandbox";
@@ -22,5 +23,15 @@ test(
     const preview = await stack.preview(shop(V2), { env: { BLINDSPOT_TIMEOUT_SECONDS: "280" } });
     expect(alarms(preview)).toEqual([WIPE]);
     expect(messagesOf(preview, WIPE)).toEqual([expect.stringContaining("Changing `body`")]);
+  }),
+);
+
+test(
+  "a deployment whose host does not name the stack fails, instead of passing for an audit",
+  inSandbox(async (sandbox) => {
+    const stack = await deployedShop(sandbox);
+    const pack = alteredPack(sandbox, "delete process.env.PULUMI_NODEJS_STACK;");
+    const { ok, output } = await stack.preview(shop(V2), { pack });
+    expect([ok, output]).toEqual([false, expect.stringContaining("it has checked nothing")]);
   }),
 );
