@@ -9,7 +9,7 @@ import type { Sandbox } from "../sandbox/sandbox";
 import type { Sample } from "./measure";
 import type { Entry } from "./records";
 
-/** The requests that an engine sends in a preview, encoded ahead of time. */
+/** The requests that an engine sends in a preview or an update, encoded ahead of time. */
 export interface Recording {
   readonly resources: readonly Buffer[];
   readonly stack: Buffer;
@@ -108,13 +108,18 @@ function unaryCall(session: ClientHttp2Session, method: string, request: Buffer)
 }
 
 /** Starts a pack as the language host does, and makes the engine's calls one after another. */
-export async function replay(sandbox: Sandbox, pack: string, recording: Recording): Promise<Sample> {
+export async function replay(
+  sandbox: Sandbox,
+  pack: string,
+  recording: Recording,
+  isPreview: boolean,
+): Promise<Sample> {
   const launcher = require.resolve("@pulumi/pulumi/cmd/run-policy-pack", { paths: [pack] });
   const stack = {
     PULUMI_NODEJS_ORGANIZATION: "organization",
     PULUMI_NODEJS_PROJECT: "app",
     PULUMI_NODEJS_STACK: "dev",
-    PULUMI_NODEJS_DRY_RUN: "true",
+    PULUMI_NODEJS_DRY_RUN: String(isPreview),
   };
   const start = performance.now();
   const child = spawn(process.execPath, [launcher, "127.0.0.1:1", pack], {

@@ -20,13 +20,13 @@ const eachPack = (
   Object.fromEntries(Object.entries(packs).map(([name, pack]) => [name, () => run(pack)]));
 
 const replayOf =
-  (shape: Shape, size: number, rounds: number, alone = false): Case =>
+  (shape: Shape, size: number, rounds: number, { alone = false, isPreview = true } = {}): Case =>
   async (title, sandbox, packs) => {
     const recording = record(await storeInBackend(sandbox, SHAPES[shape](size)));
     await compare(
       title,
       rounds,
-      eachPack(alone ? { blindspot: packs.blindspot } : packs, (pack) => replay(sandbox, pack, recording)),
+      eachPack(alone ? { blindspot: packs.blindspot } : packs, (pack) => replay(sandbox, pack, recording, isPreview)),
     );
   };
 
@@ -88,20 +88,24 @@ const auditOf =
     });
   };
 
+/** For cases that show how time grows, which need no other pack. */
+const ALONE = { alone: true };
+
 const scaling = (shape: Shape): [string, Case][] => [
-  [`replay, ${shape}, 10000`, replayOf(shape, 10_000, 3, true)],
-  [`replay, ${shape}, 100000`, replayOf(shape, 100_000, 1, true)],
+  [`replay, ${shape}, 10000`, replayOf(shape, 10_000, 3, ALONE)],
+  [`replay, ${shape}, 100000`, replayOf(shape, 100_000, 1, ALONE)],
 ];
 
 const CASES: readonly (readonly [string, Case])[] = [
   ["replay, mixed, 10", replayOf("mixed", 10, 11)],
   ["replay, mixed, 1000", replayOf("mixed", 1000, 7)],
-  ["replay, mixed, 10000", replayOf("mixed", 10_000, 3)],
-  ["replay, mixed, 100000", replayOf("mixed", 100_000, 1, true)],
+  ["replay, mixed, 10000", replayOf("mixed", 10_000, 5)],
+  ["replay, mixed, 100000", replayOf("mixed", 100_000, 1, ALONE)],
+  ["replay of an update, mixed, 1000", replayOf("mixed", 1000, 7, { isPreview: false })],
   ...scaling("one slot"),
   ...scaling("one reference"),
-  ["replay, 500 secrets in 20 references, 1000", replayOf("500 secrets in 20 references", 1000, 3, true)],
-  ["replay, 500 secrets in 20 references, 10000", replayOf("500 secrets in 20 references", 10_000, 3, true)],
+  ["replay, 500 secrets in 20 references, 1000", replayOf("500 secrets in 20 references", 1000, 3, ALONE)],
+  ["replay, 500 secrets in 20 references, 10000", replayOf("500 secrets in 20 references", 10_000, 3, ALONE)],
   ["preview, mixed, 10", previewOf(10, 7)],
   ["preview, mixed, 1000", previewOf(1000, 5)],
   ["audit, 500 states of 200", auditOf(500, 200, 5)],
