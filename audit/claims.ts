@@ -1,7 +1,7 @@
 import { covers, packageOf, type Deployed, type Resource } from "../model/resource";
 import type { State } from "../model/resources";
 import { at, text } from "../model/value";
-import { listRowsOf, memberRowsOf, slotRowsOf } from "../policies/catalog";
+import { isCatalogued, listRowsOf, memberRowsOf, slotRowsOf } from "../policies/catalog";
 import type { OverlapRow, SlotRow } from "../policies/catalog/rows";
 import { managesList, placeOn } from "../policies/shared/overlaps";
 import { Places, type Place } from "../policies/shared/places";
@@ -98,7 +98,7 @@ export function claimsIn(state: State, owners: Owners): Claims {
   const slots: SlotClaim[] = [];
   const lists: Claim<OverlapRow>[] = [];
   const members: Claim<OverlapRow>[] = [];
-  for (const resource of state.all) {
+  for (const resource of state.ofType(...state.types.filter(isCatalogued))) {
     // Granting the same thing twice loses nothing.
     const holder = slotRowsOf(resource.type).some((row) => row.create !== "repeats") && holderOf(resource, places);
     const slot = holder && holder.row.create !== "repeats" && claim(holder.row, resource, holder.place);

@@ -31,14 +31,16 @@ export function decodeObject(object: Properties): Value {
 export function decodeJson(json: unknown): Value {
   if (typeof json === "string") return decodeString(json);
   if (typeof json !== "object" || json === null) return json as Value;
-  const holder = json as Record<string | number, unknown>;
-  const decodeAt = (key: string | number): void => {
-    const value = decodeJson(holder[key]);
-    if (value !== holder[key]) holder[key] = value;
-  };
-  if (Array.isArray(json)) for (let index = 0; index < json.length; index++) decodeAt(index);
-  else for (const key in holder) decodeAt(key);
-  return Array.isArray(json) ? (json as Value[]) : decodeObject(holder as Properties);
+  if (Array.isArray(json)) {
+    for (let index = 0; index < json.length; index++) json[index] = decodeJson(json[index]);
+    return json as Value[];
+  }
+  const object = json as Record<string, unknown>;
+  for (const key in object) {
+    const value = decodeJson(object[key]);
+    if (value !== object[key]) object[key] = value;
+  }
+  return decodeObject(object as Properties);
 }
 
 export function encodeJson(value: Value | undefined): unknown {

@@ -40,13 +40,14 @@ class DeployedResource implements Deployed {
   readonly urn: string;
   readonly type: string;
   readonly aliases = NONE;
-  readonly #providers: ReadonlyMap<string, Deployed>;
+  readonly #providers: ReadonlyMap<string, Provider>;
+  #provider?: Provider | undefined;
   #inputs?: Properties;
   #outputs?: Properties;
 
   constructor(
     readonly record: Entry,
-    providers: ReadonlyMap<string, Deployed>,
+    providers: ReadonlyMap<string, Provider>,
   ) {
     this.urn = record.urn;
     this.type = record.type;
@@ -66,8 +67,7 @@ class DeployedResource implements Deployed {
   }
 
   get provider(): Provider | undefined {
-    const provider = this.#providers.get(this.record.provider ?? "");
-    return provider && asProvider(provider);
+    return (this.#provider ??= this.#providers.get(this.record.provider ?? ""));
   }
 
   get dependencies(): readonly string[] {
@@ -108,11 +108,11 @@ export function parseState(json: string): State {
   if ((deployment === undefined && !checkpoint) || !Array.isArray(entries) || !entries.every(isEntry)) {
     throw new Gap("The JSON is not a Pulumi state.", "Export one with `pulumi stack export`.");
   }
-  const providers = new Map<string, Deployed>();
+  const providers = new Map<string, Provider>();
   const resources = entries.map((record) => new DeployedResource(record, providers));
   for (const resource of resources) {
     if (resource.type.startsWith("pulumi:providers:")) {
-      providers.set(`${resource.urn}::${resource.record.id ?? ""}`, resource);
+      providers.set(`${resource.urn}::${resource.record.id ?? ""}`, asProvider(resource));
     }
   }
   return new State(resources);

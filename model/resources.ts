@@ -19,6 +19,10 @@ export class Resources<R extends Resource = Resource> {
     return this.#byUrn.get(urn);
   }
 
+  hasType(type: string): boolean {
+    return this.#byType.has(type);
+  }
+
   /** Sorted by URN. */
   ofType(...types: readonly string[]): R[] {
     return ([] as R[]).concat(...types.map((type) => this.#byType.get(type) ?? [])).sort(byUrn);

@@ -106,11 +106,13 @@ export function walk(root: Value | undefined, visit: (value: Value, path: Path) 
   enter(root);
 }
 
-function contains(root: Value | undefined, test: (value: Value) => boolean): boolean {
-  if (typeof root !== "object") return root !== undefined && test(root);
-  let found = false;
-  walk(root, (value) => !(found ||= test(value)));
-  return found;
+function contains(value: Value | undefined, test: (value: Value | undefined) => boolean): boolean {
+  if (test(value)) return true;
+  if (typeof value !== "object" || value === null) return false;
+  if (value instanceof Secret) return contains(value.value, test);
+  if (isList(value)) return value.some((element) => contains(element, test));
+  for (const key in value) if (contains(value[key], test) && !isReserved(key)) return true;
+  return false;
 }
 
 export const hasUnknown = (root: Value | undefined): boolean => contains(root, (value) => value === UNKNOWN);

@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections";
 import type { State } from "../model/resources";
 import type { Stack } from "../model/stack";
-import { listRowsOf, memberRowsOf, slotRowsOf } from "./catalog";
+import { isCatalogued, listRowsOf, memberRowsOf, slotRowsOf } from "./catalog";
 import { collect, type Finding, type Policy } from "./policy";
 import { deletionsIn, deployedPlaces, hasSealedProvider, type Deletion } from "./shared/deletions";
 import { casualtyOf, type Casualty } from "./shared/survivors";
@@ -23,8 +23,6 @@ export const deleteWipesSurvivor: Policy = {
     return collect(groupBy(wipes, (wipe) => wipe.survivor).values(), (group) => report(group, stack));
   },
 };
-
-const isCatalogued = (type: string): boolean => mayWipe(type) || listRowsOf(type).length > 0;
 
 const mayWipe = (type: string): boolean =>
   slotRowsOf(type).length > 0 ||

@@ -15,9 +15,10 @@ export const inlineAndStandalone: Policy = {
   severity: "medium",
   remediationSteps: "Manage every entry in one way: all in the list, or all as separate resources.",
   checkStack: ({ stack: { resources } }) =>
-    resources.ofType(...resources.types.filter((type) => listRowsOf(type).length > 0)).flatMap((owner) => {
-      const lists = groupBy(listRowsOf(owner.type), (row) => row.list.input);
-      return [...lists.values()].flatMap((rows) => fight(owner, rows, resources));
+    resources.types.flatMap((type) => {
+      const rows = listRowsOf(type).filter(({ member }) => member.types.some((other) => resources.hasType(other)));
+      const lists = [...groupBy(rows, (row) => row.list.input).values()];
+      return lists.flatMap((list) => resources.ofType(type).flatMap((owner) => fight(owner, list, resources)));
     }),
 };
 

@@ -1,3 +1,4 @@
+import { entry } from "../../model/collections";
 import { aws } from "./aws";
 import { azure } from "./azure";
 import { azureNative } from "./azure-native";
@@ -27,8 +28,9 @@ export function indexByType<Row>(
   typesOf: (row: Row) => readonly string[],
 ): (type: string) => readonly Row[] {
   const index = new Map<string, Row[]>();
-  for (const row of rows) for (const type of typesOf(row)) index.set(type, [...(index.get(type) ?? []), row]);
-  return (type) => index.get(type) ?? [];
+  for (const row of rows) for (const type of typesOf(row)) entry(index, type, (): Row[] => []).push(row);
+  const none: readonly Row[] = [];
+  return (type) => index.get(type) ?? none;
 }
 
 const all = Object.values(catalogs);
@@ -42,3 +44,6 @@ export const slotRowsOf: (type: string) => readonly SlotRow[] = indexByType(
 );
 export const listRowsOf: (type: string) => readonly OverlapRow[] = indexByType(overlaps, (row) => row.list.types);
 export const memberRowsOf: (type: string) => readonly OverlapRow[] = indexByType(overlaps, (row) => row.member.types);
+
+export const isCatalogued = (type: string): boolean =>
+  [slotRowsOf, listRowsOf, memberRowsOf].some((rowsOf) => rowsOf(type).length > 0);

@@ -48,7 +48,7 @@ const SEPARATOR = "\0";
 const NO_GROUPS: Partial<Record<string, string>> = {};
 
 const moduleOf = (type: string): string => type.replace(/\/.*/, "");
-const topInput = (path: string): string => path.split(".", 1).join();
+const topInput = (path: string): string => path.replace(/\..*/, "");
 
 export function meets(holder: Value | undefined, condition: Condition | undefined): boolean {
   return (
