@@ -45,29 +45,31 @@ export interface Claims {
 const ACCOUNT = "\ue000";
 const REGION = "\ue001";
 
-const NOTHING: Deployed = {
-  urn: "",
-  type: "",
-  name: "",
-  record: {},
-  inputs: {},
-  outputs: {},
-  provider: undefined,
-  dependencies: [],
-  propertyDependencies: {},
-  aliases: [],
-  ignoreChanges: [],
-  additionalSecretOutputs: [],
-};
+const NO_PROPERTIES = {};
+const NONE: readonly string[] = [];
 
 function bare({ urn, type, name, record }: Resource): Deployed {
-  return { ...NOTHING, urn, type, name, record: { created: record?.created, sourcePosition: record?.sourcePosition } };
+  return {
+    urn,
+    type,
+    name,
+    record: { created: record?.created, sourcePosition: record?.sourcePosition },
+    inputs: NO_PROPERTIES,
+    outputs: NO_PROPERTIES,
+    provider: undefined,
+    dependencies: NONE,
+    propertyDependencies: NO_PROPERTIES,
+    aliases: NONE,
+    ignoreChanges: NONE,
+    additionalSecretOutputs: NONE,
+  };
 }
 
 /** Logical names mean nothing in another stack, so a parent goes by its name in the cloud. */
-function cloudText(holder: Holder): string {
-  const { parent } = holder.place;
-  return slotText({ ...holder, place: { ...holder.place, parent: parent && { ...parent, resource: undefined } } });
+function cloudText({ resource, row, place }: Holder): string {
+  const { id, stated, label, parent } = place;
+  const unmanaged = parent && { kind: parent.kind, label: parent.label, managed: false };
+  return slotText({ resource, row, place: { id, stated, label, parent: unmanaged } });
 }
 
 /** All that a state writes which another stack could write too. */

@@ -103,7 +103,7 @@ function trailsIn(stack: Stack, references: ReadonlyMap<string, Reference>): (ma
 /** Every mark on the inputs of the stack's custom resources and providers, with its cause, sorted by URN. */
 export const explainedMarksOf = derived(async (stack: Stack): Promise<readonly ExplainedMark[]> => {
   const marked = stack.resources.all.filter(
-    (resource) => (resource.provider ?? resource.type.startsWith("pulumi:providers:")) && hasSecret(resource.inputs),
+    (resource) => hasSecret(resource.inputs) && (resource.provider ?? resource.type.startsWith("pulumi:providers:")),
   );
   if (marked.length === 0) return [];
   const marks = marked.sort(byUrn).flatMap(marksOf);

@@ -125,7 +125,8 @@ export class Places {
     if (found && agree(found, named)) return found;
     // A parent whose provider was not asked to preview it shows no name to compare.
     const nameless = own.length === 0 && urns.length === 1 && kind.names.length > 0 ? only : undefined;
-    return { ...named, parent: { kind, label: named.label, resource: nameless, managed: sources.length > 0 } };
+    const { id, stated, label } = named;
+    return { id, stated, label, parent: { kind, label, resource: nameless, managed: sources.length > 0 } };
   }
 
   /** An object of this stack goes by the first name that is known, so that it is the same in plan and state. */
