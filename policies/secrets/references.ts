@@ -63,8 +63,7 @@ async function recordedIn(stack: Stack): Promise<Map<string, Resource>> {
 export const referencesOf = derived(async (stack: Stack): Promise<ReadonlyMap<string, Reference>> => {
   const recorded = await recordedIn(stack);
   const urns = new Set(recorded.keys());
-  // In an audit, state has them all already.
-  for (const { dependencies } of stack.phase === "audit" ? [] : stack.resources.all) {
+  for (const { dependencies } of stack.resources.all) {
     for (const urn of dependencies)
       if (urn.includes(STACK_REFERENCE) && parseUrn(urn).type === STACK_REFERENCE) urns.add(urn);
   }
