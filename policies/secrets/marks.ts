@@ -1,7 +1,18 @@
 import { derived, groupBy, memoized, unique } from "../../model/collections";
 import { byUrn, sourcesOf, type Resource } from "../../model/resource";
 import type { Stack } from "../../model/stack";
-import { hasSealed, hasSecret, hasUnknown, isSet, SEALED, Secret, text, walk, type Path } from "../../model/value";
+import {
+  hasSealed,
+  hasSecret,
+  hasUnknown,
+  isSet,
+  pathText,
+  SEALED,
+  Secret,
+  text,
+  walk,
+  type Path,
+} from "../../model/value";
 import { code, named } from "../shared/words";
 import { Finder } from "./finder";
 import { outputsOf, outputText, type Output } from "./outputs";
@@ -53,7 +64,8 @@ const marksOf = derived((resource: Resource): Mark[] => {
     if (value instanceof Secret) marks.push({ resource, path: [...path], value });
     return !(value instanceof Secret);
   });
-  return marks;
+  // The engine sends the keys of an object in no stable order.
+  return marks.sort((left, right) => pathText(left.path).localeCompare(pathText(right.path), "en"));
 });
 
 /** Every SDK lists the fields that its provider always marks among a resource's additional secret outputs. */
